@@ -1,0 +1,111 @@
+#include "ir/core/arena.h"
+
+#include <string.h>
+
+enum {
+  ALIGNMENT = 8,
+  FIRST_CHUNK_BYTES = 4096,
+  LARGEST_CHUNK_BYTES = 1 << 20,
+};
+
+typedef struct Chunk {
+  struct Chunk *previous;
+} Chunk;
+
+typedef struct Adopted {
+  struct Adopted *previous;
+  void *object;
+  GDestroyNotify destroy;
+} Adopted;
+
+struct LsArena {
+  Chunk *chunks;
+  Adopted *adopted;
+  char *next;
+  gsize room;
+  gsize size;
+};
+
+LsArena *ls_arena_new(void) {
+  return g_new0(LsArena, 1);
+}
+
+void ls_arena_free(LsArena *arena) {
+  if (!arena)
+    return;
+  for (Adopted *adopted = arena->adopted; adopted; adopted = adopted->previous)
+    adopted->destroy(adopted->object);
+  while (arena->chunks) {
+    Chunk *chunk = arena->chunks;
+    arena->chunks = chunk->previous;
+    g_free(chunk);
+  }
+  g_free(arena);
+}
+
+static char *add_chunk(LsArena *arena, gsize size) {
+  Chunk *chunk = g_malloc(sizeof(Chunk) + size);
+  chunk->previous = arena->chunks;
+  arena->chunks = chunk;
+  arena->size += size;
+  return (char *)(chunk + 1);
+}
+
+static void *take(LsArena *arena, gsize size) {
+  size = MAX((size + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1), ALIGNMENT);
+  if (size > arena->room) {
+    gsize chunk_size = CLAMP(arena->size, FIRST_CHUNK_BYTES, LARGEST_CHUNK_BYTES);
+    /* A large request gets its own chunk, so the room left in the current one is not lost. */
+    if (size > chunk_size / 4)
+      return add_chunk(arena, size);
+    arena->next = add_chunk(arena, chunk_size);
+    arena->room = chunk_size;
+  }
+  void *memory = arena->next;
+  arena->next += size;
+  arena->room -= size;
+  return memory;
+}
+
+void *ls_arena_alloc(LsArena *arena, gsize size) {
+  return memset(take(arena, size), 0, size);
+}
+
+void *ls_arena_copy(LsArena *arena, const void *data, gsize size) {
+  return size ? memcpy(take(arena, size), data, size) : NULL;
+}
+
+const char *ls_strdup(LsArena *arena, const char *text) {
+  return text ? ls_arena_copy(arena, text, strlen(text) + 1) : NULL;
+}
+
+const char *ls_strndup(LsArena *arena, const char *text, gsize length) {
+  char *copy = take(arena, length + 1);
+  if (length)
+    memcpy(copy, text, length);
+  copy[length] = '\0';
+  return copy;
+}
+
+const char *ls_vformat(LsArena *arena, const char *format, va_list args) {
+  g_autofree char *text = g_strdup_vprintf(format, args);
+  return ls_strdup(arena, text);
+}
+
+const char *ls_format(LsArena *arena, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  const char *text = ls_vformat(arena, format, args);
+  va_end(args);
+  return text;
+}
+
+void *ls_arena_adopt(LsArena *arena, void *object, GDestroyNotify destroy) {
+  Adopted adopted = {arena->adopted, object, destroy};
+  arena->adopted = ls_arena_copy(arena, &adopted, sizeof adopted);
+  return object;
+}
+
+gsize ls_arena_size(const LsArena *arena) {
+  return arena->size;
+}

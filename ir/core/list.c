@@ -1,0 +1,37 @@
+#include "ir/core/list.h"
+
+#include <string.h>
+
+void *ls_list_open_gap(LsArena *arena, void *items, int *len, int *capacity, int position,
+                       gsize item_size) {
+  g_assert(position >= 0 && position <= *len);
+  char *bytes = items;
+  if (*len >= *capacity) {
+    *capacity = MAX(4, *len * 2);
+    bytes = ls_arena_alloc(arena, *capacity * item_size);
+    if (*len)
+      memcpy(bytes, items, *len * item_size);
+  }
+  if (position < *len)
+    memmove(bytes + (position + 1) * item_size, bytes + position * item_size,
+            (*len - position) * item_size);
+  ++*len;
+  return bytes;
+}
+
+int ls_list_find_pointer(const void *const *items, int len, const void *item) {
+  for (int i = 0; i < len; i++)
+    if (items[i] == item)
+      return i;
+  return -1;
+}
+
+const char *ls_strings_join(LsArena *arena, LsStrings strings, const char *separator) {
+  g_autoptr(GString) joined = g_string_new("");
+  for (int i = 0; i < strings.len; i++) {
+    if (i > 0)
+      g_string_append(joined, separator);
+    g_string_append(joined, strings.items[i]);
+  }
+  return ls_strdup(arena, joined->str);
+}

@@ -1,0 +1,57 @@
+#include "ir/core/source.h"
+
+#include "ir/core/list.h"
+
+#include <string.h>
+
+const LsSource *ls_source_new(LsArena *arena, const char *name, const char *text, gsize length) {
+  g_assert(length < G_MAXUINT32);
+  LsSource *source = ls_new(arena, LsSource);
+  source->name = ls_strdup(arena, name);
+  source->text = ls_strndup(arena, text, length);
+  source->length = length;
+
+  LS_LIST(guint32) starts = {0};
+  const char *end = source->text + length;
+  for (const char *line = source->text; line;) {
+    ls_list_push(arena, &starts, line - source->text);
+    const char *line_break = memchr(line, '\n', end - line);
+    line = line_break ? line_break + 1 : NULL;
+  }
+  source->line_starts = starts.items;
+  source->n_lines = starts.len;
+  return source;
+}
+
+LsSpan ls_source_line(const LsSource *source, int line) {
+  g_assert(line >= 1 && line <= source->n_lines);
+  guint32 start = source->line_starts[line - 1];
+  guint32 end = line < source->n_lines ? source->line_starts[line] - 1 : source->length;
+  if (end > start && source->text[end - 1] == '\r')
+    end--;
+  return (LsSpan){source, start, end};
+}
+
+LsPosition ls_span_position(LsSpan span) {
+  const LsSource *source = span.source;
+  if (!source)
+    return (LsPosition){0};
+  int first = 0;
+  int last = source->n_lines - 1;
+  while (first < last) {
+    int middle = (first + last + 1) / 2;
+    if (source->line_starts[middle] <= span.start)
+      first = middle;
+    else
+      last = middle - 1;
+  }
+  guint32 line_start = source->line_starts[first];
+  glong characters = g_utf8_strlen(source->text + line_start, span.start - line_start);
+  return (LsPosition){first + 1, (int)characters + 1};
+}
+
+const char *ls_span_text(LsArena *arena, LsSpan span) {
+  if (!span.source)
+    return "";
+  return ls_strndup(arena, span.source->text + span.start, span.end - span.start);
+}

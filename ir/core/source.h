@@ -1,0 +1,31 @@
+/* Input text, and places in it. */
+#pragma once
+
+#include "ir/core/arena.h"
+
+typedef struct {
+  const char *name; /* as the user gave it */
+  const char *text; /* valid UTF-8, ending in NUL */
+  gsize length;
+  const guint32 *line_starts;
+  int n_lines;
+} LsSource;
+
+/* Bytes [start, end) of a source. `{0}` is nowhere. */
+typedef struct {
+  const LsSource *source;
+  guint32 start, end;
+} LsSpan;
+
+/* Both count from 1, columns in characters. Both are 0 for a span that is nowhere. */
+typedef struct {
+  int line, column;
+} LsPosition;
+
+const LsSource *ls_source_new(LsArena *arena, const char *name, const char *text, gsize length);
+
+/* Line @line, counted from 1, without its line break. */
+LsSpan ls_source_line(const LsSource *source, int line);
+
+LsPosition ls_span_position(LsSpan span);
+const char *ls_span_text(LsArena *arena, LsSpan span);

@@ -1,0 +1,2 @@
+ir_sources += files(
+)

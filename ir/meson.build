@@ -1,0 +1,26 @@
+# The compiler. A folder includes only the folders listed above it.
+ir_sources = []
+subdir('core')
+subdir('arith')
+subdir('python')
+subdir('text')
+subdir('te')
+subdir('schedule')
+subdir('exec')
+subdir('verify')
+subdir('codegen')
+subdir('timeline')
+subdir('load')
+
+ir_dependencies = [gio_dep, cjson_dep, isl_dep, math_dep]
+ir_library = static_library(
+  'loopscope-ir',
+  ir_sources,
+  include_directories: root_include,
+  dependencies: ir_dependencies,
+)
+ir_dep = declare_dependency(
+  link_with: ir_library,
+  include_directories: root_include,
+  dependencies: ir_dependencies,
+)

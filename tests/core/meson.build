@@ -1,0 +1,3 @@
+ir_tests += {
+  'core-nodes': files('test-nodes.c'),
+}
