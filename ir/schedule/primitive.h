@@ -1,0 +1,122 @@
+/* The one registry of schedule primitives. The script reader, the trace reader and the reference
+ * page all read its rows. A primitive is a pure function: it leaves its input program alone. */
+#pragma once
+
+#include "ir/core/diag.h"
+#include "ir/schedule/program.h"
+
+typedef enum {
+  LS_ARG_NONE,
+  LS_ARG_BOOL,      /* integer */
+  LS_ARG_INT,       /* integer; a sampled value too */
+  LS_ARG_FLOAT,     /* real */
+  LS_ARG_STRING,    /* string */
+  LS_ARG_EXPR,      /* expr */
+  LS_ARG_LOOP,      /* id */
+  LS_ARG_BLOCK,     /* id */
+  LS_ARG_BUFFER,    /* buffer */
+  LS_ARG_LIST,      /* list; a tuple too */
+  LS_ARG_DICT,      /* list: key, value, key, value... */
+  LS_ARG_INDEX_MAP, /* index_map */
+  LS_ARG_FUNCTION,  /* function */
+} LsArgKind;
+
+typedef struct LsArg LsArg;
+typedef LS_LIST(LsArg) LsArgs;
+
+/* A Python callable given for an index map. Only the primitive knows how many indices it takes,
+ * so it is applied late. @apply makes @n_vars variables of @type, named after the callable's
+ * parameters, and returns NULL with @diag set if the call fails. */
+typedef struct LsIndexFunction LsIndexFunction;
+struct LsIndexFunction {
+  const LsIndexMap *(*apply)(const LsIndexFunction *self, int n_vars, LsType type, LsDiag **diag);
+};
+
+/* An argument or a result. `{0}` is None. */
+struct LsArg {
+  LsArgKind kind;
+  union {
+    gint64 integer;
+    double real;
+    const char *string;
+    const LsExpr *expr;
+    LsId id;
+    const LsBuffer *buffer;
+    LsArgs list;
+    const LsIndexMap *index_map;
+    const LsIndexFunction *function;
+  };
+};
+
+typedef enum {
+  LS_PARAM_LOOP,
+  LS_PARAM_BLOCK, /* a handle or a block's name */
+  LS_PARAM_BLOCK_OR_LOOP,
+  LS_PARAM_LOOPS, /* a list; the rest of the positional arguments if the parameter is variadic */
+  LS_PARAM_BLOCKS,
+  LS_PARAM_BOOL, /* 0 and 1 too, as traces in JSON have them */
+  LS_PARAM_INT,
+  LS_PARAM_INTS,
+  LS_PARAM_STRING,
+  LS_PARAM_INDEX_MAP,
+  LS_PARAM_ANY, /* the primitive looks for itself */
+} LsParamKind;
+
+typedef struct {
+  const char *name; /* TVM's */
+  LsParamKind kind;
+  gboolean optional;
+  gboolean variadic; /* Python's *name; only the first parameter can be */
+  gint64 fallback;   /* the default of an optional BOOL or INT; other kinds default to None */
+} LsParamSpec;
+
+typedef enum {
+  LS_ROLE_TRANSFORM, /* a step of the timeline */
+  LS_ROLE_QUERY,
+  LS_ROLE_SAMPLE,
+  LS_ROLE_CONTROL, /* changes the state but not the module: work_on, seed, enter_postproc */
+} LsRole;
+
+enum {
+  LS_MAX_PARAMS = 7
+};
+typedef struct LsCall LsCall;
+
+typedef struct {
+  const char *name;       /* the method of tir.Schedule */
+  const char *trace_kind; /* its instruction in a JSON trace; NULL if traces leave it out */
+  const char *summary;
+  LsRole role;
+  gboolean (*apply)(LsCall *call);
+  LsParamSpec params[LS_MAX_PARAMS]; /* in Python's order; unused slots have no name */
+} LsPrimitive;
+
+typedef struct {
+  const char *name;
+  LsArg value;
+} LsKeyword;
+typedef LS_LIST(LsKeyword) LsKeywords;
+
+typedef struct {
+  const LsProgram *program; /* NULL if the call was refused */
+  LsDiag *diag;             /* why it was refused */
+  LsDiags warnings;
+  const char *title; /* "split i by 8"; set for a refused call too */
+  LsArg result;
+  /* One for each parameter, with defaults filled in, block names resolved, index functions applied
+   * and the decision of a `sample_*` call recorded. */
+  LsArgs args;
+  LsLinks links;
+  const LsRelayout *relayout; /* or NULL */
+} LsOutcome;
+
+const LsPrimitive *ls_primitives(int *count);
+
+/* These know the names of every release, `get_sblock` as well as `get_block`. NULL if unknown. */
+const LsPrimitive *ls_primitive_find(const char *name);
+const LsPrimitive *ls_primitive_find_trace_kind(const char *kind);
+
+/* Binds the arguments as Python would, checks them and applies @primitive. Diagnostics and new
+ * statements get @span. */
+LsOutcome ls_primitive_apply(LsArena *arena, const LsPrimitive *primitive, const LsProgram *program,
+                             LsArgs positional, LsKeywords keywords, LsSpan span);

@@ -1,0 +1,12 @@
+/* Printing the IR as TVMScript. Every string is owned by @arena. */
+#pragma once
+
+#include "ir/core/module.h"
+
+const char *ls_print_module(LsArena *arena, const LsModule *module, LsDialect dialect);
+
+/* Fragments for messages and captions. Variables print under their own names, and 64-bit integers
+ * as plain numbers. */
+const char *ls_print_expr(LsArena *arena, const LsExpr *e);
+const char *ls_print_region(LsArena *arena, LsRegion region);
+const char *ls_print_index_map(LsArena *arena, const LsIndexMap *map);

@@ -1,0 +1,86 @@
+#include "ir/timeline/timeline.h"
+
+#include "ir/core/equal.h"
+
+LsTimeline *ls_timeline_new(const char *name) {
+  LsTimeline *timeline = g_atomic_rc_box_new0(LsTimeline);
+  timeline->arena = ls_arena_new();
+  timeline->name = ls_strdup(timeline->arena, name);
+  return timeline;
+}
+
+LsTimeline *ls_timeline_ref(LsTimeline *timeline) {
+  return g_atomic_rc_box_acquire(timeline);
+}
+
+static void clear_timeline(void *timeline) {
+  ls_arena_free(((LsTimeline *)timeline)->arena);
+}
+
+void ls_timeline_unref(LsTimeline *timeline) {
+  g_atomic_rc_box_release_full(timeline, clear_timeline);
+}
+
+LsStep *ls_timeline_add_step(LsTimeline *timeline, LsStep fields) {
+  g_assert(fields.parent < timeline->steps.len);
+  fields.index = timeline->steps.len;
+  LsStep *step = ls_arena_copy(timeline->arena, &fields, sizeof fields);
+  ls_list_push(timeline->arena, &timeline->steps, step);
+  return step;
+}
+
+void ls_timeline_add_diag(LsTimeline *timeline, LsDiag *diag, int step) {
+  diag->step = step;
+  ls_list_push(timeline->arena, &timeline->diagnostics, diag);
+}
+
+const LsSnapshot *ls_timeline_snapshot(const LsTimeline *timeline, int step) {
+  g_assert(step >= 0 && step < timeline->steps.len);
+  return &timeline->steps.items[step]->snapshot;
+}
+
+static gboolean has_program(const LsTimeline *timeline, int step) {
+  return ls_timeline_snapshot(timeline, step)->kind != LS_SNAPSHOT_NONE;
+}
+
+int ls_timeline_shown_step(const LsTimeline *timeline, int step) {
+  while (step >= 0 && !has_program(timeline, step))
+    step = timeline->steps.items[step]->parent;
+  return step;
+}
+
+int ls_timeline_last_shown_step(const LsTimeline *timeline) {
+  int step = timeline->steps.len - 1;
+  while (step >= 0 && !has_program(timeline, step))
+    step--;
+  return step;
+}
+
+gboolean ls_timeline_step_changed(const LsTimeline *timeline, int step) {
+  int parent = ls_timeline_shown_step(timeline, timeline->steps.items[step]->parent);
+  if (parent < 0 || !has_program(timeline, step))
+    return FALSE;
+  const LsSnapshot *before = ls_timeline_snapshot(timeline, parent);
+  const LsSnapshot *after = ls_timeline_snapshot(timeline, step);
+  if (before->kind != after->kind)
+    return TRUE;
+  if (after->kind == LS_SNAPSHOT_TEXT)
+    return !g_str_equal(before->text, after->text);
+  return !ls_module_equal(before->module, after->module);
+}
+
+int ls_timeline_count(const LsTimeline *timeline, LsSeverity severity) {
+  int count = 0;
+  LS_EACH (diag, timeline->diagnostics)
+    count += diag->severity == severity;
+  return count;
+}
+
+const char *ls_step_status_name(LsStepStatus status) {
+  static const char *const names[] = {
+      [LS_STEP_OK] = "ok",
+      [LS_STEP_FAILED] = "failed",
+      [LS_STEP_SKIPPED] = "skipped",
+  };
+  return names[status];
+}

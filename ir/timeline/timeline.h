@@ -1,0 +1,80 @@
+/* Every input becomes a timeline, and every view reads a timeline and nothing else.
+ *
+ * A loader fills one in on a single thread. After that it is only read, from any thread. */
+#pragma once
+
+#include "ir/core/diag.h"
+#include "ir/schedule/primitive.h"
+
+typedef enum {
+  LS_SNAPSHOT_NONE,  /* a failed or skipped step has no program of its own */
+  LS_SNAPSHOT_LOOPS, /* module */
+  LS_SNAPSHOT_TEXT,  /* text: nothing better could be read */
+} LsSnapshotKind;
+
+typedef struct {
+  LsSnapshotKind kind;
+  const LsModule *module;
+  const char *text;
+} LsSnapshot;
+
+typedef enum {
+  LS_STEP_OK,
+  LS_STEP_FAILED,
+  LS_STEP_SKIPPED,
+} LsStepStatus;
+
+typedef struct {
+  int index;
+  int parent; /* -1 for the start of a schedule; copies of a schedule make siblings */
+  const char *title;
+  LsSpan span; /* the call that made it */
+  LsStepStatus status;
+  LsSnapshot snapshot; /* read it through ls_timeline_snapshot() */
+
+  /* A node with the same id in the parent is the same node; @links tell where others went. */
+  LsLinks links;
+  const LsRelayout *relayout; /* if a parameter changed its layout */
+
+  /* For a call on a TensorIR schedule: the call, and the state after it if it succeeded. */
+  const LsPrimitive *primitive;
+  LsArgs args;
+  const LsProgram *program;
+} LsStep;
+
+typedef struct {
+  LsArena *arena;         /* owns the timeline and all that it points to */
+  const char *name;       /* the input, as the user named it */
+  const LsSource *source; /* the script; NULL if the input has none */
+  LsDialect dialect;      /* the one that the input is written in */
+  LS_LIST(LsStep *) steps;
+  LsDiags diagnostics; /* in the order found */
+} LsTimeline;
+
+/* Reference counted, so that a worker can outlive the view that started it. */
+LsTimeline *ls_timeline_new(const char *name);
+LsTimeline *ls_timeline_ref(LsTimeline *timeline);
+void ls_timeline_unref(LsTimeline *timeline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LsTimeline, ls_timeline_unref)
+
+/* Appends a copy of @fields and gives it its index. */
+LsStep *ls_timeline_add_step(LsTimeline *timeline, LsStep fields);
+
+/* @step is an index, or -1 for a diagnostic about the input as a whole. */
+void ls_timeline_add_diag(LsTimeline *timeline, LsDiag *diag, int step);
+
+const LsSnapshot *ls_timeline_snapshot(const LsTimeline *timeline, int step);
+
+/* The step whose program is on view at @step: itself, or its nearest ancestor that has one.
+ * -1 if there is none. */
+int ls_timeline_shown_step(const LsTimeline *timeline, int step);
+
+/* The last step that has a program, or -1. */
+int ls_timeline_last_shown_step(const LsTimeline *timeline);
+
+/* Whether @step has a program, and one that differs from its parent's. */
+gboolean ls_timeline_step_changed(const LsTimeline *timeline, int step);
+
+int ls_timeline_count(const LsTimeline *timeline, LsSeverity severity);
+
+const char *ls_step_status_name(LsStepStatus status);
