@@ -162,8 +162,10 @@ const LsStmt *ls_rewrite_children(LsRewriter *rewriter, const LsStmt *stmt) {
   LsStmt copy;
   memcpy(&copy, stmt, sizeof copy);
   rewrite_header(rewriter, stmt, &copy);
-  if (stmt->kind == LS_STMT_BLOCK)
+  if (stmt->kind == LS_STMT_BLOCK) {
     copy.block.init = ls_rewrite_stmt(rewriter, stmt->block.init);
+    copy.block.meaning = ls_rewrite_stmt(rewriter, stmt->block.meaning);
+  }
   copy.body = ls_rewrite_stmt(rewriter, stmt->body);
   if (stmt->kind == LS_STMT_IF)
     copy.branch.otherwise = ls_rewrite_stmt(rewriter, stmt->branch.otherwise);

@@ -58,6 +58,10 @@ typedef struct {
   LsMatches matches;
   LsAnnotations annotations;
   const LsStmt *init; /* runs first where every reduce axis is at its minimum; or NULL */
+  /* What the body computes, where the body itself cannot say: a tensorized block keeps its
+   * intrinsic's description here. It is run and verified in the body's place, and rewritten with
+   * the block, but it is no child of it. NULL as a rule. */
+  const LsStmt *meaning;
 } LsBlock;
 
 typedef enum {
