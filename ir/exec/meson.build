@@ -1,2 +1,6 @@
 ir_sources += files(
+  'arguments.c',
+  'array.c',
+  'npy.c',
+  'value.c',
 )
