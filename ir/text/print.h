@@ -2,8 +2,15 @@
 #pragma once
 
 #include "ir/core/module.h"
+#include "ir/text/listing.h"
 
 const char *ls_print_module(LsArena *arena, const LsModule *module, LsDialect dialect);
+
+/* The same lines as a listing. */
+const LsListing *ls_listing_of_module(LsArena *arena, const LsModule *module, LsDialect dialect);
+
+/* One function, from its decorator on, with no module around it. */
+const LsListing *ls_listing_of_func(LsArena *arena, const LsFunc *func, LsDialect dialect);
 
 /* Fragments for messages and captions. Variables print under their own names, and 64-bit integers
  * as plain numbers. */

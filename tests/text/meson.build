@@ -1,2 +1,3 @@
 ir_tests += {
+  'text-print': files('test-print.c'),
 }
