@@ -1,0 +1,3 @@
+if get_option('gui').allowed()
+  subdir('gui')
+endif
