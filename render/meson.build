@@ -6,3 +6,5 @@ subdir('graph')
 
 render_library = static_library('loopscope-render', render_sources, dependencies: render_dependencies)
 render_dep = declare_dependency(link_with: render_library, dependencies: render_dependencies)
+
+subdir('draw')

@@ -31,3 +31,5 @@ foreach name, sources : ir_tests
     timeout: 300,
   )
 endforeach
+
+subdir('graph')

@@ -1,0 +1,8 @@
+/* A picture with its legend, as the contents of a file. */
+#pragma once
+
+#include "render/draw/draw.h"
+
+/* @format is "svg", "pdf" or "png". NULL with @error set if Cairo fails. */
+GBytes *ls_graph_render(const LsPicture *picture, const LsGraphLayout *layout, const char *format,
+                        const LsPalette *palette, GError **error);
