@@ -1,2 +1,10 @@
 render_sources += files(
+  'align.c',
+  'caption.c',
+  'diff.c',
+  'live-region.c',
+  'match-statements.c',
+  'match.c',
+  'rows.c',
+  'tree.c',
 )
