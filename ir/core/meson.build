@@ -4,6 +4,7 @@ ir_sources += files(
   'buffer.c',
   'code.c',
   'diag.c',
+  'edit.c',
   'equal.c',
   'expr.c',
   'fold.c',

@@ -1,0 +1,6 @@
+render_sources += files(
+  'diagnostic-text.c',
+  'diff-text.c',
+  'step-text.c',
+  'terminal.c',
+)
