@@ -6,6 +6,14 @@ layout_helper = executable(
   install: true,
 )
 
+subdir('cli')
+cli = executable(
+  'loopscope',
+  cli_sources,
+  dependencies: render_dep,
+  build_by_default: false,
+)
+
 if get_option('gui').allowed()
   subdir('gui')
 endif

@@ -3,6 +3,7 @@
 static const LsCode codes[] = {
 #include "ir/core/codes/attach.inc"
 #include "ir/core/codes/input.inc"
+#include "ir/core/codes/open.inc"
 #include "ir/core/codes/schedule.inc"
 };
 

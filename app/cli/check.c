@@ -1,0 +1,42 @@
+/* `loopscope check` */
+#include "app/cli/commands.h"
+#include "app/cli/json.h"
+#include "render/terminal/diagnostic-text.h"
+
+static const char *counted(LsArena *arena, int count, const char *noun) {
+  if (count == 0)
+    return ls_format(arena, "no %ss", noun);
+  return ls_format(arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+static void print_summary(LsCli *cli, const LsTimeline *timeline) {
+  int n_errors = ls_timeline_count(timeline, LS_SEVERITY_ERROR);
+  int n_warnings = ls_timeline_count(timeline, LS_SEVERITY_WARNING);
+  if (timeline->diagnostics.len > 0)
+    ls_terminal_newline(&cli->out);
+  ls_terminal_print(&cli->out, LS_STYLE_PLAIN, "%s: ", timeline->name);
+  ls_terminal_write(&cli->out, LS_STYLE_BOLD | (n_errors ? LS_STYLE_RED : LS_STYLE_GREEN),
+                    counted(cli->arena, n_errors, "error"), -1);
+  if (n_warnings > 0)
+    ls_terminal_print(&cli->out, LS_STYLE_PLAIN, ", %s",
+                      counted(cli->arena, n_warnings, "warning"));
+  if (timeline->steps.len > 1)
+    ls_terminal_print(&cli->out, LS_STYLE_PLAIN, " in %s",
+                      counted(cli->arena, timeline->steps.len - 1, "step"));
+  ls_terminal_newline(&cli->out);
+}
+
+LsExit ls_command_check(LsCli *cli) {
+  if (!ls_cli_parse(cli, LS_OPTION_INPUT | LS_OPTION_DIALECT | LS_OPTION_JSON, NULL, 1, 1))
+    return LS_EXIT_USAGE;
+  const LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
+  if (!timeline)
+    return LS_EXIT_USAGE;
+  if (cli->json) {
+    ls_json_print(&cli->out, ls_json_of_timeline(timeline));
+  } else {
+    ls_terminal_diagnostics(&cli->out, timeline);
+    print_summary(cli, timeline);
+  }
+  return ls_cli_status(timeline);
+}

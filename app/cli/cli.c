@@ -1,0 +1,239 @@
+#include "app/cli/cli.h"
+
+#include "app/cli/json.h"
+#include "ir/load/load.h"
+#include "render/terminal/diagnostic-text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static LsTerminal open_terminal(FILE *stream) {
+  LsTerminal terminal = {.text = g_string_new(NULL)};
+  if (!isatty(fileno(stream)))
+    return terminal;
+  const char *no_colour = g_getenv("NO_COLOR");
+  terminal.colour = !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+  struct winsize size;
+  if (ioctl(fileno(stream), TIOCGWINSZ, &size) == 0)
+    terminal.width = size.ws_col;
+  return terminal;
+}
+
+static gboolean drain(LsTerminal *terminal, FILE *stream) {
+  gsize length = terminal->text->len;
+  gboolean written =
+      fwrite(terminal->text->str, 1, length, stream) == length && fflush(stream) == 0;
+  g_string_truncate(terminal->text, 0);
+  return written;
+}
+
+gboolean ls_cli_flush(LsCli *cli) {
+  if (!drain(&cli->out, stdout))
+    ls_cli_fail(cli, "cannot write to standard output: %s", g_strerror(errno));
+  drain(&cli->err, stderr);
+  return !ferror(stdout);
+}
+
+LsExit ls_cli_run(const LsCommand *command, char **argv) {
+  g_autoptr(LsArena) arena = ls_arena_new();
+  LsCli cli = {.command = command,
+               .argv = argv,
+               .arena = arena,
+               .out = open_terminal(stdout),
+               .err = open_terminal(stderr),
+               .step = -1};
+  LsExit status = command->run(&cli);
+  if (!ls_cli_flush(&cli))
+    status = LS_EXIT_USAGE;
+  g_string_free(cli.out.text, TRUE);
+  g_string_free(cli.err.text, TRUE);
+  g_free(cli.trace_path);
+  return status;
+}
+
+LsExit ls_cli_fail(LsCli *cli, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  const char *message = ls_vformat(cli->arena, format, args);
+  va_end(args);
+  ls_terminal_write(&cli->err, LS_STYLE_BOLD, "loopscope: ", -1);
+  ls_terminal_prose(&cli->err, LS_STYLE_PLAIN, strlen("loopscope: "), message);
+  return LS_EXIT_USAGE;
+}
+
+static gboolean parse_step(const char *option, const char *value, void *data, GError **error) {
+  guint64 step;
+  if (!g_ascii_string_to_unsigned(value, 10, 0, G_MAXINT, &step, NULL)) {
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                "%s takes the number of a step, from 0, not `%s`", option, value);
+    return FALSE;
+  }
+  ((LsCli *)data)->step = step;
+  return TRUE;
+}
+
+static gboolean parse_dialect(const char *option, const char *value, void *data, GError **error) {
+  LsCli *cli = data;
+  cli->dialect = g_str_equal(value, "tirx") ? LS_DIALECT_TIRX : LS_DIALECT_TIR;
+  cli->has_dialect = cli->dialect == LS_DIALECT_TIRX || g_str_equal(value, "tir");
+  if (!cli->has_dialect)
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s is `tir` or `tirx`, not `%s`",
+                option, value);
+  return cli->has_dialect;
+}
+
+static GOptionGroup *new_option_group(LsCli *cli, LsSharedOptions shared, const GOptionEntry *own) {
+  const struct {
+    LsSharedOptions flag;
+    GOptionEntry entry;
+  } options[] = {
+      {LS_OPTION_STEP, {"step", 0, 0, G_OPTION_ARG_CALLBACK, parse_step, "Take step N", "N"}},
+      {LS_OPTION_DIALECT,
+       {"dialect", 0, 0, G_OPTION_ARG_CALLBACK, parse_dialect,
+        "Print as TVM up to 0.23 does, or as it does now", "tir|tirx"}},
+      {LS_OPTION_JSON, {"json", 0, 0, G_OPTION_ARG_NONE, &cli->json, "Print JSON", NULL}},
+      {LS_OPTION_INPUT,
+       {"trace", 0, 0, G_OPTION_ARG_FILENAME, &cli->trace_path,
+        "Apply a trace, as Python or JSON, to the input", "FILE"}},
+  };
+  GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, cli, NULL);
+  if (own)
+    g_option_group_add_entries(group, own);
+  for (gsize i = 0; i < G_N_ELEMENTS(options); i++)
+    if (shared & options[i].flag)
+      g_option_group_add_entries(group, (GOptionEntry[]){options[i].entry, G_OPTION_ENTRY_NULL});
+  return group;
+}
+
+static gboolean fail_usage(LsCli *cli, const char *problem) {
+  ls_cli_fail(cli, "%s\nTry `%s --help`.", problem, g_get_prgname());
+  return FALSE;
+}
+
+gboolean ls_cli_parse(LsCli *cli, LsSharedOptions shared, const GOptionEntry *own, int min_operands,
+                      int max_operands) {
+  g_autoptr(GOptionContext) context = g_option_context_new(cli->command->operands);
+  g_option_context_set_summary(context, cli->command->summary);
+  g_option_context_set_main_group(context, new_option_group(cli, shared, own));
+
+  g_auto(GStrv) args = g_strdupv(cli->argv);
+  g_autoptr(GError) error = NULL;
+  if (!g_option_context_parse_strv(context, &args, &error))
+    return fail_usage(cli, error->message);
+  gboolean separated = FALSE;
+  for (int i = 1; args[i]; i++) {
+    if (!separated && g_str_equal(args[i], "--"))
+      separated = TRUE;
+    else
+      ls_list_push(cli->arena, &cli->operands, ls_strdup(cli->arena, args[i]));
+  }
+  if (cli->operands.len < min_operands)
+    return fail_usage(
+        cli, ls_format(cli->arena, "`%s` needs %s", cli->command->name, cli->command->operands));
+  if (cli->operands.len > max_operands)
+    return fail_usage(cli, ls_format(cli->arena, "`%s` is one argument too many",
+                                     cli->operands.items[max_operands]));
+  return TRUE;
+}
+
+static const char *code_of(const GError *error) {
+  if (g_error_matches(error, LS_LOAD_ERROR, LS_LOAD_ERROR_EMPTY))
+    return "input/empty";
+  if (g_error_matches(error, LS_LOAD_ERROR, LS_LOAD_ERROR_BINARY))
+    return "input/binary";
+  if (g_error_matches(error, LS_LOAD_ERROR, LS_LOAD_ERROR_TOO_LARGE))
+    return "input/too-large";
+  return "input/unreadable";
+}
+
+LsTimeline *ls_cli_load(LsCli *cli, const char *path) {
+  g_autoptr(GError) error = NULL;
+  LsTimeline *timeline =
+      ls_load_path(path, &(LsLoadOptions){.trace_path = cli->trace_path}, &error);
+  if (timeline) {
+    if (cli->has_dialect)
+      timeline->dialect = cli->dialect;
+    return ls_arena_adopt(cli->arena, timeline, (GDestroyNotify)ls_timeline_unref);
+  }
+  g_autoptr(LsTimeline) empty = ls_timeline_new(path);
+  LsDiag *diag = ls_diag_new(empty->arena, code_of(error), (LsSpan){0}, "%s", error->message);
+  ls_timeline_add_diag(empty, diag, -1);
+  ls_terminal_diagnostic(&cli->err, NULL, diag, FALSE);
+  if (cli->json)
+    ls_json_print(&cli->out, ls_json_of_timeline(empty));
+  return NULL;
+}
+
+gboolean ls_cli_check_step(LsCli *cli, const LsTimeline *timeline, int step) {
+  if (step >= 0 && step < timeline->steps.len)
+    return TRUE;
+  if (timeline->steps.len == 0)
+    ls_cli_fail(cli, "%s has no steps", timeline->name);
+  else
+    ls_cli_fail(cli, "%s has no step %d; its last is %d", timeline->name, step,
+                timeline->steps.len - 1);
+  return FALSE;
+}
+
+int ls_cli_choose_step(LsCli *cli, const LsTimeline *timeline, LsExit *status) {
+  int last = ls_timeline_last_shown_step(timeline);
+  if (last >= 0 && cli->step >= 0 && !ls_cli_check_step(cli, timeline, cli->step)) {
+    ls_cli_report(cli, timeline);
+    *status = LS_EXIT_USAGE;
+    return -1;
+  }
+  int step = last < 0 || cli->step < 0 ? last : ls_timeline_shown_step(timeline, cli->step);
+  if (step < 0) {
+    *status = ls_cli_report(cli, timeline);
+    if (*status == LS_EXIT_OK)
+      *status = ls_cli_fail(cli, "%s holds no program", timeline->name);
+  } else if (cli->step >= 0 && step != cli->step) {
+    ls_cli_fail(cli, "step %d has no program of its own, so this is step %d", cli->step, step);
+  }
+  return step;
+}
+
+LsExit ls_cli_status(const LsTimeline *timeline) {
+  LS_EACH (diag, timeline->diagnostics)
+    if (diag->severity == LS_SEVERITY_ERROR && ls_diag_is(diag, "input/too-large"))
+      return LS_EXIT_USAGE;
+  return ls_timeline_count(timeline, LS_SEVERITY_ERROR) > 0 ? LS_EXIT_ERRORS : LS_EXIT_OK;
+}
+
+LsExit ls_cli_report(LsCli *cli, const LsTimeline *timeline) {
+  ls_terminal_diagnostics(&cli->err, timeline);
+  return ls_cli_status(timeline);
+}
+
+/* Letters to add, drop or replace. */
+static int edit_distance(const char *a, const char *b) {
+  int n = strlen(b);
+  g_autofree int *row = g_new(int, n + 1);
+  for (int j = 0; j <= n; j++)
+    row[j] = j;
+  for (; *a; a++) {
+    int diagonal = row[0]++;
+    for (int j = 1; j <= n; j++) {
+      int replaced = diagonal + (*a != b[j - 1]);
+      diagonal = row[j];
+      row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+    }
+  }
+  return row[n];
+}
+
+const char *ls_cli_suggest(const char *word, LsStrings candidates) {
+  const char *best = NULL;
+  int limit = MAX(strlen(word) / 3, 2);
+  LS_EACH (candidate, candidates) {
+    int distance = edit_distance(word, candidate);
+    if (distance <= limit) {
+      best = candidate;
+      limit = distance - 1;
+    }
+  }
+  return best;
+}

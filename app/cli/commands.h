@@ -1,0 +1,11 @@
+/* The commands, each in the file of its name. main.c has the table of them. */
+#pragma once
+
+#include "app/cli/cli.h"
+
+LsExit ls_command_check(LsCli *cli);
+LsExit ls_command_diff(LsCli *cli);
+LsExit ls_command_explain(LsCli *cli);
+LsExit ls_command_open(LsCli *cli);
+LsExit ls_command_show(LsCli *cli);
+LsExit ls_command_steps(LsCli *cli);

@@ -1,0 +1,11 @@
+cli_sources = files(
+  'check.c',
+  'cli.c',
+  'diff.c',
+  'explain.c',
+  'json.c',
+  'main.c',
+  'open.c',
+  'show.c',
+  'steps.c',
+)

@@ -1,0 +1,21 @@
+{
+    .name = "input/unreadable",
+    .summary = "The input does not exist, or may not be read.",
+    .why = "Paths are taken from the current directory.",
+    .advice = "Check the path and its permissions. A path of `-` reads standard input.",
+    .example = "# loopscope check no-such-file.py",
+},
+{
+    .name = "input/empty",
+    .summary = "The input holds no text.",
+    .why = "An empty file is as a rule one that was never saved, or a pipe whose writer failed.",
+    .advice = "Save the file, or check the command that was to write it.",
+    .example = "# loopscope check /dev/null",
+},
+{
+    .name = "input/binary",
+    .summary = "The input is not text.",
+    .why = "Compiled modules, weights and archives hold no program that can be read back.",
+    .advice = "Open the script that made it, or the IR as `mod.script()` prints it.",
+    .example = "# loopscope check model.so",
+},
