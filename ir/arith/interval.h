@@ -23,6 +23,7 @@ LsKnown ls_known_domain(LsKnown known, LsDomain domain);
 
 /* An interval that holds every value of @e over @domain. */
 LsInterval ls_relax(LsKnown known, const LsExpr *e, LsDomain domain);
+LsInterval ls_relax_unsimplified(LsKnown known, const LsExpr *e, LsDomain domain);
 LsInterval ls_relax_range(LsKnown known, LsRange range, LsDomain domain);
 
 LsInterval ls_interval_of_range(LsKnown known, LsRange range);

@@ -11,12 +11,14 @@ typedef struct {
 #define LS_NO_MAX G_MAXINT64
 #define LS_NO_MIN (-G_MAXINT64)
 
+typedef struct LsSum LsSum;
 typedef struct LsFact LsFact;
 struct LsFact {
   const LsFact *previous;
   const LsExpr *subject; /* a variable, an integer expression, or a condition with bounds 1 to 1 */
   LsBounds bounds;
-  LsRange range; /* set where the subject is a variable that was given a range */
+  LsRange range;    /* set where the subject is a variable that was given a range */
+  const LsSum *sum; /* set where the subject is a sum of several terms */
 };
 
 typedef struct {
@@ -41,3 +43,10 @@ const LsRange *ls_known_range_of(LsKnown known, const LsVar *var);
 
 /* Constant bounds of an integer or boolean expression. */
 LsBounds ls_bounds(LsKnown known, const LsExpr *e);
+
+/* Arithmetic on bounds, where overflow means no bound. Divisors are positive. */
+LsBounds ls_bounds_add(LsBounds a, LsBounds b);
+LsBounds ls_bounds_scale(LsBounds a, gint64 factor);
+LsBounds ls_bounds_floordiv(LsBounds a, gint64 divisor);
+LsBounds ls_bounds_floormod(LsBounds a, gint64 divisor);
+LsBounds ls_bounds_intersect(LsBounds a, LsBounds b);

@@ -1,2 +1,11 @@
 ir_sources += files(
+  'access.c',
+  'bounds.c',
+  'interval.c',
+  'known.c',
+  'simplify.c',
+  'sum.c',
+  'sum_bounds.c',
+  'sum_divide.c',
+  'sum_of.c',
 )

@@ -274,6 +274,15 @@ const LsExpr *ls_expr_refold(LsArena *arena, const LsExpr *e, LsExprs args) {
   return ls_expr_with_args(arena, e, args);
 }
 
+LsExprKind ls_comparison_negated(LsExprKind kind) {
+  static const LsExprKind negated[] = {
+      [LS_EXPR_EQ] = LS_EXPR_NE, [LS_EXPR_NE] = LS_EXPR_EQ, [LS_EXPR_LT] = LS_EXPR_GE,
+      [LS_EXPR_LE] = LS_EXPR_GT, [LS_EXPR_GT] = LS_EXPR_LE, [LS_EXPR_GE] = LS_EXPR_LT,
+  };
+  g_assert(kind >= LS_EXPR_EQ && kind <= LS_EXPR_GE);
+  return negated[kind];
+}
+
 static void add_conjuncts(LsArena *arena, const LsExpr *condition, LsExprs *terms) {
   if (condition->kind == LS_EXPR_AND) {
     add_conjuncts(arena, condition->a, terms);

@@ -37,6 +37,9 @@ const LsExpr *ls_number(LsArena *arena, LsType type, gint64 value);
 /* @e over other operands, by the builders above; @e itself if they are the same. */
 const LsExpr *ls_expr_refold(LsArena *arena, const LsExpr *e, LsExprs args);
 
+/* The comparison of integers that holds exactly where @kind does not. */
+LsExprKind ls_comparison_negated(LsExprKind kind);
+
 /* The terms of `a and b and ...`; none for NULL. */
 LsExprs ls_conjuncts(LsArena *arena, const LsExpr *condition);
 
