@@ -1,2 +1,3 @@
 ir_tests += {
+  'arith-simplify': files('test-simplify.c'),
 }
