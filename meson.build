@@ -14,6 +14,8 @@ add_project_arguments(
   '-DLS_VERSION="@0@"'.format(meson.project_version()),
   '-Wmissing-prototypes',
   '-Wshadow',
+  # Tables name only the fields that differ from zero.
+  '-Wno-missing-field-initializers',
   # Interpreted and compiled kernels must round alike.
   '-ffp-contract=off',
   language: 'c',

@@ -1,2 +1,16 @@
 ir_sources += files(
+  'arguments.c',
+  'build.c',
+  'call.c',
+  'check_blocks.c',
+  'check_buffers.c',
+  'check_loops.c',
+  'dataflow.c',
+  'facts.c',
+  'primitive.c',
+  'program.c',
+  'queries.c',
+  'registry.c',
+  'site.c',
+  'split.c',
 )

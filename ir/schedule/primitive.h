@@ -108,9 +108,11 @@ typedef struct {
   LsArgs args;
   LsLinks links;
   const LsRelayout *relayout; /* or NULL */
+  /* After a refusal: what the call would have made with the rule waived, if anything. */
+  const LsModule *forced;
 } LsOutcome;
 
-const LsPrimitive *ls_primitives(int *count);
+const LsPrimitive *const *ls_primitives(int *count);
 
 /* These know the names of every release, `get_sblock` as well as `get_block`. NULL if unknown. */
 const LsPrimitive *ls_primitive_find(const char *name);

@@ -1,0 +1,30 @@
+#include "ir/schedule/call.h"
+
+static const LsPrimitive *const primitives[] = {
+#define PRIMITIVE(name) &ls_primitive_##name,
+#include "ir/schedule/registry.inc"
+#undef PRIMITIVE
+};
+
+const LsPrimitive *const *ls_primitives(int *count) {
+  *count = G_N_ELEMENTS(primitives);
+  return primitives;
+}
+
+const LsPrimitive *ls_primitive_find(const char *name) {
+  if (g_str_equal(name, "get_sblock"))
+    return &ls_primitive_get_block;
+  for (gsize i = 0; i < G_N_ELEMENTS(primitives); i++)
+    if (g_str_equal(primitives[i]->name, name))
+      return primitives[i];
+  return NULL;
+}
+
+const LsPrimitive *ls_primitive_find_trace_kind(const char *kind) {
+  if (g_str_equal(kind, "GetSBlock"))
+    return &ls_primitive_get_block;
+  for (gsize i = 0; i < G_N_ELEMENTS(primitives); i++)
+    if (g_strcmp0(primitives[i]->trace_kind, kind) == 0)
+      return primitives[i];
+  return NULL;
+}

@@ -1,0 +1,11 @@
+/* Every primitive, in the order of the reference page. */
+PRIMITIVE(get_block)
+PRIMITIVE(get_loops)
+PRIMITIVE(get_child_blocks)
+PRIMITIVE(get_producers)
+PRIMITIVE(get_consumers)
+PRIMITIVE(get_output_blocks)
+PRIMITIVE(work_on)
+PRIMITIVE(enter_postproc)
+PRIMITIVE(split)
+PRIMITIVE(fuse)
