@@ -5,6 +5,7 @@ static const LsCode codes[] = {
 #include "ir/core/codes/input.inc"
 #include "ir/core/codes/open.inc"
 #include "ir/core/codes/schedule.inc"
+#include "ir/core/codes/stage.inc"
 };
 
 const LsCode *ls_codes(int *count) {

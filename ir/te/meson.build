@@ -1,2 +1,18 @@
 ir_sources += files(
+  'axes.c',
+  'bounds.c',
+  'costs.c',
+  'dataflow.c',
+  'edit.c',
+  'explain.c',
+  'lower.c',
+  'place.c',
+  'plan.c',
+  'prim-func.c',
+  'reducer.c',
+  'schedule.c',
+  'stage-block.c',
+  'tensor.c',
+  'threads.c',
+  'topi.c',
 )
