@@ -28,8 +28,10 @@ typedef LS_LIST(LsEdit) LsEdits;
 typedef struct {
   const char *title;
   LsEdits edits;
-  gboolean checked; /* the edited script has been replayed and verified */
+  gboolean checked;     /* the edited script has been replayed and verified */
+  const char *evidence; /* what that showed: "same values" */
 } LsFix;
+typedef LS_LIST(LsFix) LsFixes;
 
 typedef struct {
   const LsCode *code;
@@ -40,7 +42,7 @@ typedef struct {
   LS_LIST(LsLabel) labels;
   LsStrings notes;
   const char *tvm_says; /* TVM's own wording, so that a search finds it; or NULL */
-  LS_LIST(LsFix) fixes;
+  LsFixes fixes;
 } LsDiag;
 typedef LS_LIST(LsDiag *) LsDiags;
 

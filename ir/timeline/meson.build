@@ -1,3 +1,5 @@
 ir_sources += files(
+  'edits.c',
+  'proposal.c',
   'timeline.c',
 )

@@ -5,6 +5,7 @@
 
 #include "ir/core/diag.h"
 #include "ir/schedule/primitive.h"
+#include "ir/te/schedule.h"
 
 typedef enum {
   LS_SNAPSHOT_NONE,  /* a failed or skipped step has no program of its own */
@@ -24,6 +25,13 @@ typedef enum {
   LS_STEP_SKIPPED,
 } LsStepStatus;
 
+/* A name that the script has for a loop, block, stage, tensor or axis: `i`, or `loops[2]`. */
+typedef struct {
+  const char *name;
+  LsId id;
+} LsVariable;
+typedef LS_LIST(LsVariable) LsVariables;
+
 typedef struct {
   int index;
   int parent; /* -1 for the start of a schedule; copies of a schedule make siblings */
@@ -40,6 +48,12 @@ typedef struct {
   const LsPrimitive *primitive;
   LsArgs args;
   const LsProgram *program;
+
+  /* For a call on a TE schedule: the state after it, or the one that a refused call was making.
+   * A state that cannot be lowered has no snapshot. */
+  const LsTeSchedule *stages;
+
+  LsVariables variables; /* as they were when the call was made */
 } LsStep;
 
 typedef struct {
