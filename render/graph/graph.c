@@ -3,6 +3,7 @@
 #include "ir/core/equal.h"
 #include "render/graph/compare.h"
 #include "render/graph/program.h"
+#include "render/graph/stages.h"
 
 static const LsModule *module_of(const LsTimeline *timeline, int step) {
   if (step < 0)
@@ -26,7 +27,19 @@ static LsPicture *build_loop_tree(LsArena *arena, const LsTimeline *timeline, in
   return ls_picture_of_loop_tree(arena, ls_module_find(module_of(timeline, step), function));
 }
 
+static gboolean has_stages(const LsTimeline *timeline, int step) {
+  const LsTeSchedule *stages = timeline->steps.items[step]->stages;
+  return stages && !stages->call.refused;
+}
+
+static LsPicture *build_stages(LsArena *arena, const LsTimeline *timeline, int step,
+                               G_GNUC_UNUSED const char *function) {
+  const LsStep *shown = timeline->steps.items[step];
+  return ls_picture_of_stages(arena, shown->stages, shown->status != LS_STEP_OK);
+}
+
 static const LsGraphKind kinds[] = {
+    {"stages", "Stages", has_stages, build_stages, NULL},
     {"dataflow", "Dataflow", has_function, build_dataflow, "loops"},
     {"loops", "Loop Tree", has_function, build_loop_tree, NULL},
 };

@@ -9,5 +9,6 @@ render_sources += files(
   'outline.c',
   'palette.c',
   'picture.c',
+  'stages.c',
   'wire.c',
 )
