@@ -12,7 +12,7 @@ typedef enum {
 /* `{0}` gives C for this machine. */
 typedef struct {
   LsTarget target;
-  int vector_bytes; /* the widest vector to use; 0 for the target's own */
+  int vector_bytes; /* the widest vector in C, a power of two; 0 for this machine's */
   /* For C: always build the kernels that CUDA would get, and run their threads in turn. By default
    * that is done only where threads depend on each other. */
   gboolean emulate_kernels;

@@ -1,0 +1,61 @@
+#include "ir/codegen/functions.h"
+
+static const LsCFunction functions[] = {
+    {"acos", 1, LS_C_MATH, NULL},
+    {"acosh", 1, LS_C_MATH, NULL},
+    {"asin", 1, LS_C_MATH, NULL},
+    {"asinh", 1, LS_C_MATH, NULL},
+    {"atan", 1, LS_C_MATH, NULL},
+    {"atanh", 1, LS_C_MATH, NULL},
+    {"ceil", 1, LS_C_MATH, NULL},
+    {"cos", 1, LS_C_MATH, NULL},
+    {"cosh", 1, LS_C_MATH, NULL},
+    {"erf", 1, LS_C_MATH, NULL},
+    {"exp", 1, LS_C_MATH, NULL},
+    {"exp2", 1, LS_C_MATH, NULL},
+    {"fabs", 1, LS_C_MATH, NULL},
+    {"floor", 1, LS_C_MATH, NULL},
+    {"log", 1, LS_C_MATH, NULL},
+    {"log10", 1, LS_C_MATH, NULL},
+    {"log1p", 1, LS_C_MATH, NULL},
+    {"log2", 1, LS_C_MATH, NULL},
+    {"nearbyint", 1, LS_C_MATH, NULL},
+    {"round", 1, LS_C_MATH, NULL},
+    {"sin", 1, LS_C_MATH, NULL},
+    {"sinh", 1, LS_C_MATH, NULL},
+    {"sqrt", 1, LS_C_MATH, NULL},
+    {"tan", 1, LS_C_MATH, NULL},
+    {"tanh", 1, LS_C_MATH, NULL},
+    {"trunc", 1, LS_C_MATH, NULL},
+    {"atan2", 2, LS_C_MATH, NULL},
+    {"copysign", 2, LS_C_MATH, NULL},
+    {"fmod", 2, LS_C_MATH, NULL},
+    {"hypot", 2, LS_C_MATH, NULL},
+    {"ldexp", 2, LS_C_MATH, NULL},
+    {"nextafter", 2, LS_C_MATH, NULL},
+    {"pow", 2, LS_C_MATH, NULL},
+    {"isfinite", 1, LS_C_TEST, NULL},
+    {"isinf", 1, LS_C_TEST, NULL},
+    {"isnan", 1, LS_C_TEST, NULL},
+    {"bitwise_and", 2, LS_C_OPERATOR, "&"},
+    {"bitwise_not", 1, LS_C_OPERATOR, "~"},
+    {"bitwise_or", 2, LS_C_OPERATOR, "|"},
+    {"bitwise_xor", 2, LS_C_OPERATOR, "^"},
+    {"shift_left", 2, LS_C_OPERATOR, "<<"},
+    {"shift_right", 2, LS_C_OPERATOR, ">>"},
+    {"exp10", 1, LS_C_FORMULA, "pow#(10, x)"},
+    {"rsqrt", 1, LS_C_FORMULA, "1 / sqrt#(x)"},
+    {"sigmoid", 1, LS_C_FORMULA, "1 / (1 + exp#(-x))"},
+    {"abs", 1, LS_C_OTHER, NULL},
+    {"clz", 1, LS_C_OTHER, NULL},
+    {"likely", 1, LS_C_OTHER, NULL},
+    {"popcount", 1, LS_C_OTHER, NULL},
+    {"reinterpret", 1, LS_C_OTHER, NULL},
+};
+
+const LsCFunction *ls_c_function_find(const char *name) {
+  for (gsize i = 0; i < G_N_ELEMENTS(functions); i++)
+    if (g_str_equal(functions[i].name, name))
+      return &functions[i];
+  return NULL;
+}
