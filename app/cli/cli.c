@@ -2,6 +2,7 @@
 
 #include "app/cli/json.h"
 #include "ir/load/load.h"
+#include "ir/timeline/lowering.h"
 #include "render/terminal/diagnostic-text.h"
 
 #include <errno.h>
@@ -98,6 +99,8 @@ static GOptionGroup *new_option_group(LsCli *cli, LsSharedOptions shared, const 
       {LS_OPTION_INPUT,
        {"trace", 0, 0, G_OPTION_ARG_FILENAME, &cli->trace_path,
         "Apply a trace, as Python or JSON, to the input", "FILE"}},
+      {LS_OPTION_INPUT,
+       {"lower", 0, 0, G_OPTION_ARG_NONE, &cli->lower, "Add the lowering passes as steps", NULL}},
   };
   GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, cli, NULL);
   if (own)
@@ -156,6 +159,8 @@ LsTimeline *ls_cli_load(LsCli *cli, const char *path) {
   if (timeline) {
     if (cli->has_dialect)
       timeline->dialect = cli->dialect;
+    if (cli->lower)
+      ls_timeline_add_lowering(timeline);
     return ls_arena_adopt(cli->arena, timeline, (GDestroyNotify)ls_timeline_unref);
   }
   g_autoptr(LsTimeline) empty = ls_timeline_new(path);

@@ -21,7 +21,7 @@ typedef struct {
 
 /* Options that several commands take. */
 typedef enum {
-  LS_OPTION_INPUT = 1 << 0, /* those that say how a PATH is loaded: --trace */
+  LS_OPTION_INPUT = 1 << 0, /* those that say how a PATH is loaded: --trace, --lower */
   LS_OPTION_STEP = 1 << 1,
   LS_OPTION_DIALECT = 1 << 2,
   LS_OPTION_JSON = 1 << 3,
@@ -38,6 +38,7 @@ struct LsCli {
   int step; /* -1 if none was given */
   gboolean json;
   char *trace_path;
+  gboolean lower;
   gboolean has_dialect;
   LsDialect dialect;
 };

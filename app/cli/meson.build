@@ -2,6 +2,7 @@ cli_sources = files(
   'check.c',
   'cli.c',
   'diff.c',
+  'emit.c',
   'explain.c',
   'json.c',
   'main.c',

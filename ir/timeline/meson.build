@@ -1,5 +1,6 @@
 ir_sources += files(
   'edits.c',
+  'lowering.c',
   'proposal.c',
   'timeline.c',
 )
