@@ -1,3 +1,5 @@
+subdir('support')
+
 # Each folder adds its programs to these tables, as 'name': files(...).
 ir_tests = {}
 subdir('core')
@@ -24,7 +26,7 @@ test_environment = environment(
 foreach name, sources : ir_tests
   test(
     name,
-    executable('test-' + name, sources, dependencies: ir_dep),
+    executable('test-' + name, sources, dependencies: support_dep),
     env: test_environment,
     protocol: 'tap',
     suite: 'ir',
