@@ -14,6 +14,10 @@ subdir('codegen')
 subdir('timeline')
 subdir('load')
 
+render_tests = {}
+subdir('diff')
+subdir('terminal')
+
 test_environment = environment(
   {
     'G_TEST_SRCDIR': meson.project_source_root(),
@@ -23,15 +27,19 @@ test_environment = environment(
   },
 )
 
-foreach name, sources : ir_tests
-  test(
-    name,
-    executable('test-' + name, sources, dependencies: support_dep),
-    env: test_environment,
-    protocol: 'tap',
-    suite: 'ir',
-    timeout: 300,
-  )
+foreach suite, tests : {'ir': ir_tests, 'render': render_tests}
+  dependencies = suite == 'ir' ? [support_dep] : [support_dep, render_dep]
+  foreach name, sources : tests
+    test(
+      name,
+      executable('test-' + name, sources, dependencies: dependencies),
+      env: test_environment,
+      protocol: 'tap',
+      suite: suite,
+      timeout: 300,
+    )
+  endforeach
 endforeach
 
 subdir('graph')
+subdir('scripts')

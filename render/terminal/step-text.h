@@ -8,4 +8,4 @@
 void ls_terminal_steps(LsTerminal *terminal, const LsTimeline *timeline);
 
 /* The line that stands over a step's diff. */
-void ls_terminal_step_heading(LsTerminal *terminal, const LsTimeline *timeline, int step);
+void ls_terminal_step_heading(LsTerminal *terminal, const LsTimeline *timeline, int index);

@@ -1,0 +1,3 @@
+render_tests += {
+  'diff-align': files('test-align.c'),
+}

@@ -1,0 +1,3 @@
+render_tests += {
+  'terminal': files('test-terminal.c'),
+}
