@@ -12,6 +12,7 @@ typedef enum {
   LS_EXEC_ERROR_ARGUMENT,    /* the arrays or sizes do not fit the function */
   LS_EXEC_ERROR_TOO_LARGE,   /* over a budget of memory or work */
   LS_EXEC_ERROR_UNSUPPORTED, /* the function holds something that has no known meaning */
+  LS_EXEC_ERROR_UNDEFINED,   /* the function uses a variable or buffer outside its scope */
   LS_EXEC_ERROR_FAULT,       /* the function did something illegal as it ran */
 } LsExecError;
 
