@@ -6,6 +6,8 @@ ir_sources += files(
   'itermap_detect.c',
   'itermap_divide.c',
   'known.c',
+  'presburger.c',
+  'presburger_of.c',
   'simplify.c',
   'sum.c',
   'sum_bounds.c',
