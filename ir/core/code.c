@@ -7,6 +7,7 @@ static const LsCode codes[] = {
 #include "ir/core/codes/open.inc"
 #include "ir/core/codes/schedule.inc"
 #include "ir/core/codes/stage.inc"
+#include "ir/core/codes/verify.inc"
 };
 
 const LsCode *ls_codes(int *count) {

@@ -3,4 +3,5 @@ ir_sources += files(
   'lowering.c',
   'proposal.c',
   'timeline.c',
+  'verifier.c',
 )

@@ -6,6 +6,7 @@
 #include "ir/core/diag.h"
 #include "ir/schedule/primitive.h"
 #include "ir/te/schedule.h"
+#include "ir/verify/verdict.h"
 
 typedef enum {
   LS_SNAPSHOT_NONE,  /* a failed or skipped step has no program of its own */
@@ -54,6 +55,10 @@ typedef struct {
   const LsTeSchedule *stages;
 
   LsVariables variables; /* as they were when the call was made */
+
+  /* Set only by ls_timeline_verify(). */
+  LsVerdict verdict;
+  const char *verdict_reason;
 } LsStep;
 
 typedef struct {

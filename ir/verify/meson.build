@@ -1,2 +1,12 @@
 ir_sources += files(
+  'dataflow.c',
+  'fault.c',
+  'hazards.c',
+  'model.c',
+  'monitor.c',
+  'prove.c',
+  'report.c',
+  'samples.c',
+  'trial.c',
+  'verify.c',
 )
