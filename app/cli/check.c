@@ -9,6 +9,22 @@ static const char *counted(LsArena *arena, int count, const char *noun) {
   return ls_format(arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
 }
 
+/* ": 5 proved, 1 tested" */
+static void print_verdicts(LsCli *cli, const LsTimeline *timeline) {
+  const char *separator = ": ";
+  for (LsVerdict verdict = LS_VERDICT_PROVED; verdict <= LS_VERDICT_DIFFERS; verdict++) {
+    int count = 0;
+    LS_EACH (step, timeline->steps)
+      count += step->verdict == verdict;
+    if (count == 0)
+      continue;
+    const char *name =
+        verdict == LS_VERDICT_DIFFERS && count > 1 ? "differ" : ls_verdict_name(verdict);
+    ls_terminal_print(&cli->out, LS_STYLE_PLAIN, "%s%d %s", separator, count, name);
+    separator = ", ";
+  }
+}
+
 static void print_summary(LsCli *cli, const LsTimeline *timeline) {
   int n_errors = ls_timeline_count(timeline, LS_SEVERITY_ERROR);
   int n_warnings = ls_timeline_count(timeline, LS_SEVERITY_WARNING);
@@ -23,11 +39,13 @@ static void print_summary(LsCli *cli, const LsTimeline *timeline) {
   if (timeline->steps.len > 1)
     ls_terminal_print(&cli->out, LS_STYLE_PLAIN, " in %s",
                       counted(cli->arena, timeline->steps.len - 1, "step"));
+  print_verdicts(cli, timeline);
   ls_terminal_newline(&cli->out);
 }
 
 LsExit ls_command_check(LsCli *cli) {
-  if (!ls_cli_parse(cli, LS_OPTION_INPUT | LS_OPTION_DIALECT | LS_OPTION_JSON, NULL, 1, 1))
+  if (!ls_cli_parse(cli, LS_OPTION_INPUT | LS_OPTION_DIALECT | LS_OPTION_JSON | LS_OPTION_VERIFY,
+                    NULL, 1, 1))
     return LS_EXIT_USAGE;
   const LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
   if (!timeline)

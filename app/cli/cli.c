@@ -3,6 +3,7 @@
 #include "app/cli/json.h"
 #include "ir/load/load.h"
 #include "ir/timeline/lowering.h"
+#include "ir/timeline/verifier.h"
 #include "render/terminal/diagnostic-text.h"
 
 #include <errno.h>
@@ -101,6 +102,9 @@ static GOptionGroup *new_option_group(LsCli *cli, LsSharedOptions shared, const 
         "Apply a trace, as Python or JSON, to the input", "FILE"}},
       {LS_OPTION_INPUT,
        {"lower", 0, 0, G_OPTION_ARG_NONE, &cli->lower, "Add the lowering passes as steps", NULL}},
+      {LS_OPTION_VERIFY,
+       {"verify", 0, 0, G_OPTION_ARG_NONE, &cli->verify,
+        "Check that each step keeps the program's meaning", NULL}},
   };
   GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, cli, NULL);
   if (own)
@@ -161,6 +165,8 @@ LsTimeline *ls_cli_load(LsCli *cli, const char *path) {
       timeline->dialect = cli->dialect;
     if (cli->lower)
       ls_timeline_add_lowering(timeline);
+    if (cli->verify)
+      ls_timeline_verify(timeline, NULL);
     return ls_arena_adopt(cli->arena, timeline, (GDestroyNotify)ls_timeline_unref);
   }
   g_autoptr(LsTimeline) empty = ls_timeline_new(path);

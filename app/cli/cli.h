@@ -25,6 +25,7 @@ typedef enum {
   LS_OPTION_STEP = 1 << 1,
   LS_OPTION_DIALECT = 1 << 2,
   LS_OPTION_JSON = 1 << 3,
+  LS_OPTION_VERIFY = 1 << 4,
 } LsSharedOptions;
 
 struct LsCli {
@@ -38,7 +39,7 @@ struct LsCli {
   int step; /* -1 if none was given */
   gboolean json;
   char *trace_path;
-  gboolean lower;
+  gboolean lower, verify;
   gboolean has_dialect;
   LsDialect dialect;
 };

@@ -102,6 +102,10 @@ static void add_step(cJSON *object, const LsTimeline *timeline, const LsStep *st
   ls_json_add_text(object, "kind", kind_of(timeline, step->index));
   ls_json_add_text(object, "status", ls_step_status_name(step->status));
   cJSON_AddBoolToObject(object, "changed", ls_timeline_step_changed(timeline, step->index));
+  if (step->verdict != LS_VERDICT_NONE) {
+    ls_json_add_text(object, "verdict", ls_verdict_name(step->verdict));
+    ls_json_add_text(object, "reason", step->verdict_reason);
+  }
 }
 
 cJSON *ls_json_of_timeline(const LsTimeline *timeline) {

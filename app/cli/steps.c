@@ -4,7 +4,7 @@
 #include "render/terminal/step-text.h"
 
 LsExit ls_command_steps(LsCli *cli) {
-  if (!ls_cli_parse(cli, LS_OPTION_INPUT | LS_OPTION_JSON, NULL, 1, 1))
+  if (!ls_cli_parse(cli, LS_OPTION_INPUT | LS_OPTION_JSON | LS_OPTION_VERIFY, NULL, 1, 1))
     return LS_EXIT_USAGE;
   const LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
   if (!timeline)

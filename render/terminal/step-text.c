@@ -16,6 +16,19 @@ static LsStyle style_of(LsStepStatus status) {
   return styles[status];
 }
 
+/* A verdict says more than "ok". */
+static void write_status(LsTerminal *terminal, const LsStep *step) {
+  static const LsStyle styles[] = {
+      [LS_VERDICT_PROVED] = LS_STYLE_GREEN | LS_STYLE_BOLD,
+      [LS_VERDICT_TESTED] = LS_STYLE_GREEN,
+      [LS_VERDICT_UNKNOWN] = LS_STYLE_YELLOW,
+      [LS_VERDICT_DIFFERS] = LS_STYLE_RED | LS_STYLE_BOLD,
+  };
+  const char *verdict = ls_verdict_name(step->verdict);
+  ls_terminal_print(terminal, verdict ? styles[step->verdict] : style_of(step->status), "%-*s  ",
+                    STATUS_WIDTH, verdict ? verdict : ls_step_status_name(step->status));
+}
+
 static LsStrings remarks_on(LsArena *arena, const LsTimeline *timeline, const LsStep *step) {
   LsStrings remarks = {0};
   if (step->span.source == timeline->source && step->span.source)
@@ -30,6 +43,8 @@ static LsStrings remarks_on(LsArena *arena, const LsTimeline *timeline, const Ls
   LS_EACH (diag, timeline->diagnostics)
     if (diag->step == step->index && !ls_list_has(remarks, diag->code->name))
       ls_list_push(arena, &remarks, diag->code->name);
+  if (step->verdict == LS_VERDICT_TESTED || step->verdict == LS_VERDICT_UNKNOWN)
+    ls_list_push(arena, &remarks, step->verdict_reason);
   return remarks;
 }
 
@@ -41,8 +56,7 @@ void ls_terminal_steps(LsTerminal *terminal, const LsTimeline *timeline) {
 
   LS_EACH (step, timeline->steps) {
     ls_terminal_print(terminal, LS_STYLE_BOLD, "%*d  ", index_width, step->index);
-    ls_terminal_print(terminal, style_of(step->status), "%-*s  ", STATUS_WIDTH,
-                      ls_step_status_name(step->status));
+    write_status(terminal, step);
     ls_terminal_write(terminal, LS_STYLE_PLAIN, step->title, -1);
     ls_terminal_repeat(terminal, LS_STYLE_PLAIN, ' ',
                        MAX(title_width - ls_terminal_columns(step->title, -1), 0) + 2);
