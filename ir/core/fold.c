@@ -267,7 +267,8 @@ const LsExpr *ls_expr_refold(LsArena *arena, const LsExpr *e, LsExprs args) {
     return ls_binary(arena, e->kind, args.items[0], args.items[1]);
   if (e->kind == LS_EXPR_NOT)
     return ls_not(arena, args.items[0]);
-  if (e->kind == LS_EXPR_CAST)
+  /* A cast to or from a float rounds, which is the interpreter's to do. */
+  if (e->kind == LS_EXPR_CAST && !ls_type_is_float(e->type) && !ls_type_is_float(e->a->type))
     return ls_cast(arena, e->type, args.items[0]);
   if (e->kind == LS_EXPR_SELECT || e->kind == LS_EXPR_IF_THEN_ELSE)
     return ls_choose(arena, e->kind, args.items[0], args.items[1], args.items[2]);

@@ -85,6 +85,11 @@ static void add_heirs(LsCall *call, LsId id, LsStmts *heirs) {
     add_heirs(call, gone->successors.items[i], heirs);
 }
 
+static gboolean attaches(const LsCall *call) {
+  return call->primitive == &ls_primitive_compute_at ||
+         call->primitive == &ls_primitive_reverse_compute_at;
+}
+
 static gboolean refuse_stale(LsCall *call, const char *param, const LsArg *arg) {
   gboolean is_loop = arg->kind == LS_ARG_LOOP;
   const LsRetired *gone = find_retired(&call->program, arg->id);
@@ -92,8 +97,7 @@ static gboolean refuse_stale(LsCall *call, const char *param, const LsArg *arg) 
     return ls_refuse(call, "schedule/foreign-handle", NULL, "Cannot find corresponding RV",
                      "`%s` is %s of another schedule", param, describe(arg));
 
-  gboolean attaches = is_loop && g_str_has_suffix(call->primitive->name, "compute_at");
-  ls_refuse(call, attaches ? "attach/stale-axis" : "schedule/stale-handle", NULL,
+  ls_refuse(call, is_loop && attaches(call) ? "attach/stale-axis" : "schedule/stale-handle", NULL,
             is_loop ? "The loop no longer exists in the IRModule"
                     : "The block no longer exists in the IRModule",
             "%s `%s` no longer exists", is_loop ? "loop" : "block", ls_stmt_name(gone->stmt));
@@ -120,6 +124,11 @@ gboolean ls_check_handle(LsCall *call, const char *param, LsParamKind kind, LsAr
     return refuse_kind(call, param, "a block", arg);
   if (arg->kind != LS_ARG_LOOP && arg->kind != LS_ARG_BLOCK)
     return refuse_kind(call, param, "a block or a loop", arg);
+  if (arg->id == LS_LOCATION_ROOT || arg->id == LS_LOCATION_INLINE)
+    return attaches(call) ||
+           ls_refuse(call, "schedule/bad-argument", NULL, NULL,
+                     "`%s` is a sampled location that is no loop; only `compute_at` takes that",
+                     param);
   return ls_program_find(&call->program, arg->id, NULL) || refuse_stale(call, param, arg);
 }
 

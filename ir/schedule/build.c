@@ -110,3 +110,16 @@ const LsStmt *ls_block_with_fresh_regions(LsArena *arena, const LsStmt *block, L
   fields.block.writes = access.writes;
   return ls_stmt_new(arena, fields);
 }
+
+const LsStmt *ls_block_renew_axes(LsArena *arena, const LsStmt *block, const char *suffix) {
+  LsStmt fields = *block;
+  fields.block.axes = (LsAxes){0};
+  LsSubst renamed = {0};
+  LS_EACH (axis, block->block.axes) {
+    const LsVar *old = axis.var;
+    axis.var = ls_var(arena, ls_format(arena, "%s%s", old->name, suffix), old->type);
+    ls_subst_var(arena, &renamed, old, axis.var);
+    ls_list_push(arena, &fields.block.axes, axis);
+  }
+  return ls_substitute_stmt(arena, &renamed, ls_stmt_new(arena, fields));
+}

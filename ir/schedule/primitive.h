@@ -21,6 +21,10 @@ typedef enum {
   LS_ARG_FUNCTION,  /* function */
 } LsArgKind;
 
+/* Loop handles from `sample_compute_location` that stand for "stay where it is" and "inline". */
+#define LS_LOCATION_ROOT G_MAXUINT
+#define LS_LOCATION_INLINE (G_MAXUINT - 1)
+
 typedef struct LsArg LsArg;
 typedef LS_LIST(LsArg) LsArgs;
 

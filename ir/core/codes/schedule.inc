@@ -240,3 +240,219 @@
     .example = "sch.decompose_reduction(\"C\", k)\n"
                "sch.cache_write(\"C_update\", 0, \"local\")",
 },
+{
+    .name = "schedule/repeated-loop",
+    .summary = "The same loop is given twice.",
+    .why = "Each loop can take only one place in the result.",
+    .advice = "List each loop once.",
+    .example = "sch.reorder(i, j, i)",
+},
+{
+    .name = "schedule/ordered-axis",
+    .summary = "A block under the loops has a scan or opaque axis.",
+    .why = "Iterations of such an axis depend on the ones before them, so their order is part of "
+           "the result.",
+    .advice = "Reorder only loops outside the block, or declare the axis spatial if its iterations "
+              "are independent.",
+    .example = "# vi = T.axis.scan(16, i)\n"
+               "sch.reorder(j, i)",
+},
+{
+    .name = "schedule/not-a-permutation",
+    .summary = "The new order does not list each axis exactly once.",
+    .why = "The axes are only rearranged; none can be dropped or repeated.",
+    .advice = "Give each position from 0 to the number of axes less one.",
+    .example = "sch.reorder_block_iter_var(block, [0, 0, 1])",
+},
+{
+    .name = "schedule/merge-shape",
+    .summary = "The loops to merge differ in depth or extent.",
+    .why = "The merged loops run both bodies for the same iterations, level by level.",
+    .advice =
+        "Split or fuse until the nests agree, or attach one block to the other with `compute_at`.",
+    .example = "# i has 16 iterations, and r has 12\n"
+               "sch.merge(i, r)",
+},
+{
+    .name = "schedule/other-scope",
+    .summary = "The loops or blocks lie in different blocks.",
+    .why =
+        "A block hides its inside from the schedule around it, so nothing moves across its edge.",
+    .advice = "Apply the primitive before `blockize`.",
+    .example = "sch.blockize(j)\n"
+               "sch.merge(j, r)",
+},
+{
+    .name = "schedule/carried-axis",
+    .summary = "The loop drives a reduce axis, so its iterations cannot run at the same time.",
+    .why = "They all update the same element. Only the threads of one thread block can combine "
+           "partial results.",
+    .advice =
+        "Choose a spatial loop, bind to `threadIdx`, or make the loop spatial with `rfactor`.",
+    .example = "i, j, k = sch.get_loops(\"C\")\n"
+               "sch.parallel(k)",
+},
+{
+    .name = "schedule/thread-axis",
+    .summary = "The name is not a thread axis.",
+    .why = "A loop can be bound to `blockIdx`, `threadIdx` or `vthread`, each with `.x`, `.y` or "
+           "`.z`.",
+    .advice = "Use one of those names.",
+    .example = "sch.bind(i, \"threadidx.x\")",
+},
+{
+    .name = "schedule/uneven-access",
+    .summary = "The block accesses the buffer at several different indices.",
+    .why = "The primitive gives each iteration one element of the buffer.",
+    .advice = "Stage the buffer with `cache_read`, or inline the producer with `compute_inline`, "
+              "which both allow it.",
+    .example = "# blur reads img[x] and img[x + 1]\n"
+               "sch.reindex(\"blur\", (\"read\", 0))",
+},
+{
+    .name = "schedule/opaque-access",
+    .summary = "The buffer is used by its address or through a view.",
+    .why = "Such a use cannot be rewritten element by element.",
+    .advice =
+        "Apply the primitive before `tensorize`, or to a buffer that is only loaded and stored.",
+    .example = "sch.tensorize(j, \"dot_product\")\n"
+               "sch.compute_inline(\"A_local\")",
+},
+{
+    .name = "schedule/inline-reduction",
+    .summary = "A reduction cannot be inlined.",
+    .why = "Its value builds up over many iterations, so it is no expression that could stand in "
+           "for a load.",
+    .advice = "Attach it with `compute_at` or `reverse_compute_at`. At the innermost loop, its "
+              "buffer shrinks to one element.",
+    .example = "sch.compute_inline(\"total\")",
+},
+{
+    .name = "schedule/inline-buffers",
+    .summary = "The block has several outputs, or not exactly one computed input.",
+    .why = "Inlining removes one buffer: the block's only output, or with `reverse_compute_inline` "
+           "its only input from another block.",
+    .advice = "Inline the other producers first, or attach the block instead.",
+    .example = "# join reads both left and right\n"
+               "sch.reverse_compute_inline(\"join\")",
+},
+{
+    .name = "schedule/inline-body",
+    .summary = "The block's body is not one unguarded store.",
+    .why = "Only the value of a single store can be substituted for a load.",
+    .advice = "Inline before `blockize` and before splits that leave a guard.",
+    .example = "sch.split(j, factors=[None, 3])\n"
+               "sch.reverse_compute_inline(\"relu\")",
+},
+{
+    .name = "schedule/inline-index",
+    .summary = "The block's axes cannot be recovered from the buffer's indices.",
+    .why = "Inlining runs the block for the element at hand, which needs one iteration for each "
+           "element.",
+    .advice = "Inline in the other direction, or attach the block instead.",
+    .example = "# prob[i, j] reads total[i]\n"
+               "sch.reverse_compute_inline(\"prob\")",
+},
+{
+    .name = "schedule/inline-producer",
+    .summary = "The producer cannot absorb the block.",
+    .why = "It must be the only producer, store each value once, and have no other consumer, since "
+           "its buffer goes away.",
+    .advice = "Use `reverse_compute_at`, or `fuse_reduction_epilogue` after a reduction.",
+    .example = "# relu reads the result of a matmul\n"
+               "sch.reverse_compute_inline(\"relu\")",
+},
+{
+    .name = "schedule/not-an-ancestor",
+    .summary = "The loop is not around the block.",
+    .why = "The new block goes in front of one of the block's own loops.",
+    .advice = "Take the loop from `get_loops` of this block.",
+    .example = "i, j = sch.get_loops(\"relu\")\n"
+               "sch.decompose_reduction(\"dense\", j)",
+},
+{
+    .name = "schedule/init-inside-reduction",
+    .summary = "The init would stand inside a reduce loop.",
+    .why = "It would reset the sum in each iteration of that loop, and lose what had been added.",
+    .advice = "Decompose at the outermost reduce loop, or further out.",
+    .example = "k_0, k_1 = sch.split(k, factors=[None, 4])\n"
+               "sch.decompose_reduction(\"C\", k_1)",
+},
+{
+    .name = "schedule/annotation-kept",
+    .summary = "The annotation is already there, and the new value is ignored.",
+    .why = "TVM's `annotate` never overwrites, and says nothing.",
+    .advice = "Call `unannotate` first.",
+    .example = "sch.annotate(i, \"pragma_unroll\", 16)\n"
+               "sch.annotate(i, \"pragma_unroll\", 64)",
+},
+{
+    .name = "schedule/no-annotation",
+    .summary = "There is no such annotation to remove.",
+    .why = "A missing key is more likely a mistake than a wish to do nothing.",
+    .advice = "Check the key, and that it is on this block or loop.",
+    .example = "sch.unannotate(i, \"pragma_unroll\")",
+},
+{
+    .name = "schedule/axis-range",
+    .summary = "The buffer has no such dimension.",
+    .why = "Dimensions count from 0, or from the end if negative.",
+    .advice = "Choose one within the range in the message.",
+    .example = "sch.storage_align(\"A_shared\", 0, axis=2, factor=32, offset=8)",
+},
+{
+    .name = "schedule/bad-decision",
+    .summary = "A recorded decision does not fit the call.",
+    .why =
+        "The decision stands for the random choice, so it must be one that could have been made.",
+    .advice = "Correct it, or leave it out to draw a new one.",
+    .example = "sch.sample_categorical([1, 2, 4], [0.3, 0.3, 0.4], decision=3)",
+},
+{
+    .name = "schedule/unknown-reducer",
+    .summary = "The block does not reduce in a way that TVM knows.",
+    .why = "Partial results are combined in another order, which is right only for a reducer that "
+           "is associative and starts at its identity. TVM knows sum, product, minimum, maximum, a "
+           "pair of sums, argmax and argmin, with the running value on the left.",
+    .advice = "Write the update as `C[i] = C[i] + x`, start it at the identity, and add any bias "
+              "in a later block.",
+    .example = "# with T.init(): C[vi] = bias[vi]\n"
+               "sch.rfactor(k, factor_axis=0)",
+},
+{
+    .name = "schedule/rfactor-loop",
+    .summary = "The loop is not a plain reduce loop.",
+    .why = "`rfactor` turns a serial loop that drives only reduce axes into a dimension of partial "
+           "results.",
+    .advice = "Factor a reduce loop, before fusing it with a spatial one and before binding or "
+              "unrolling it.",
+    .example = "i, k = sch.get_loops(\"total\")\n"
+               "sch.rfactor(i, factor_axis=0)",
+},
+{
+    .name = "schedule/rfactor-not-first",
+    .summary = "Another block comes first in the reduction's loops.",
+    .why = "The partial results are computed before the whole nest, where that block's output is "
+           "not there yet.",
+    .advice = "Call `rfactor` first, and attach the producer to the new block afterwards.",
+    .example = "sch.compute_at(\"square\", i)\n"
+               "sch.rfactor(k, factor_axis=0)",
+},
+{
+    .name = "schedule/not-divisible",
+    .summary = "The inner loops do not cover a whole tile of the block's axes.",
+    .why = "The new block stands for one rectangular tile, so each axis must be `outer * tile + "
+           "inner`, with no guard that cuts a tile short.",
+    .advice = "Put the inner parts of the splits innermost, and pad with `pad_einsum` where a "
+              "factor does not divide the extent.",
+    .example = "# i has 20 iterations\n"
+               "i_0, i_1 = sch.split(i, factors=[None, 8])\n"
+               "sch.blockize(i_1)",
+},
+{
+    .name = "schedule/not-adjacent",
+    .summary = "The blocks to wrap are not next to each other.",
+    .why = "They become the body of one block, with nothing between them.",
+    .advice = "Include the blocks between them too.",
+    .example = "sch.blockize([first, third])",
+},
