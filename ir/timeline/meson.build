@@ -2,6 +2,7 @@ ir_sources += files(
   'edits.c',
   'lowering.c',
   'proposal.c',
+  'refusal.c',
   'timeline.c',
   'verifier.c',
 )
