@@ -12,6 +12,7 @@ static const LsCommand commands[] = {
     {"run", "PATH", "Compute a step's outputs from .npy files", ls_command_run},
     {"emit", "PATH", "Print a step's C or CUDA source", ls_command_emit},
     {"explain", "[CODE]", "Say what a diagnostic means", ls_command_explain},
+    {"primitives", "", "List the schedule primitives", ls_command_primitives},
 };
 
 static const LsCommand open_command = {"open", "[PATH]", "Open the window", ls_command_open};

@@ -7,6 +7,7 @@ cli_sources = files(
   'json.c',
   'main.c',
   'open.c',
+  'primitives.c',
   'run.c',
   'show.c',
   'steps.c',
