@@ -33,6 +33,7 @@ typedef enum {
   LS_ITER_UNCHECKED,  /* the indices may depend on each other, and splits need not divide */
   LS_ITER_SURJECTIVE, /* every combination of the indices' values occurs */
   LS_ITER_BIJECTIVE,  /* and each of them once */
+  LS_ITER_INJECTIVE,  /* each occurs at most once; those that do not are padding */
 } LsIterLevel;
 
 typedef struct {

@@ -16,6 +16,10 @@ typedef struct {
 
 static gboolean read_sum(Detector *self, const LsExpr *e, LsIterSum *sum);
 
+static gboolean is_one_to_one(const Detector *self) {
+  return self->level == LS_ITER_BIJECTIVE || self->level == LS_ITER_INJECTIVE;
+}
+
 static const LsExpr *compute(Detector *self, LsExprKind kind, const LsExpr *a, const LsExpr *b) {
   return ls_simplify(self->known, ls_binary(self->arena, kind, a, b));
 }
@@ -153,7 +157,7 @@ static int lowest_split(LsIterSplits splits) {
   return lowest < 0 ? splits.len - 1 : lowest;
 }
 
-/* The split that goes on where the fusion has reached @stride. Below the bijective level it may
+/* The split that goes on where the fusion has reached @stride. Unless the map is one to one it may
  * overlap what came before, as the rows of a sliding window do. */
 static int next_split(Detector *self, LsIterSplits splits, const LsExpr *stride) {
   int exact = -1, overlapping = -1, unit = -1;
@@ -165,7 +169,7 @@ static int next_split(Detector *self, LsIterSplits splits, const LsExpr *stride)
         exact = i;
     } else if (is_unit) {
       unit = i;
-    } else if (self->level != LS_ITER_BIJECTIVE && ls_bounds(self->known, scale).min >= 0 &&
+    } else if (!is_one_to_one(self) && ls_bounds(self->known, scale).min >= 0 &&
                ls_prove_le(self->known, scale, stride) &&
                (overlapping < 0 ||
                 ls_prove_le(self->known, splits.items[overlapping].scale, scale))) {
@@ -386,7 +390,7 @@ static int next_digit(Detector *self, LsIterSplits splits, const LsExpr *divisor
     const LsExpr *start = splits.items[i].divisor;
     if (equal(self, start, divisor))
       return i;
-    if (self->level != LS_ITER_BIJECTIVE && ls_prove_multiple(self->known, start, divisor) &&
+    if (!is_one_to_one(self) && ls_prove_multiple(self->known, start, divisor) &&
         (next < 0 || ls_prove_multiple(self->known, splits.items[next].divisor, start)))
       next = i;
   }
@@ -407,8 +411,8 @@ static gboolean digits_are_independent(Detector *self, const LsIterMark *mark,
   }
   if (!mark->first && equal(self, mark->extent, period))
     return TRUE;
-  if (self->level == LS_ITER_BIJECTIVE)
-    return FALSE;
+  if (is_one_to_one(self))
+    return self->level == LS_ITER_INJECTIVE && ls_prove_le(self->known, mark->extent, period);
   if (!mark->first && ls_prove_multiple(self->known, mark->extent, period))
     return TRUE;
   /* With padding, only a whole period of real values, or a lone quotient, fills its range. */
@@ -435,7 +439,7 @@ static gboolean indices_are_independent(Detector *self) {
     ls_list_extend(self->arena, &used, mark->source.splits);
     ls_list_push(self->arena, &reached, mark->var);
   }
-  for (int i = 0; self->level == LS_ITER_BIJECTIVE && i < self->domain.vars.len; i++)
+  for (int i = 0; is_one_to_one(self) && i < self->domain.vars.len; i++)
     if (!ls_list_has(reached, self->domain.vars.items[i]) &&
         !ls_expr_is_int(self->domain.ranges.items[i].extent, 1))
       return FALSE;
