@@ -87,6 +87,8 @@ static const char *kind_of(const LsTimeline *timeline, int step) {
   switch (shown < 0 ? LS_SNAPSHOT_NONE : ls_timeline_snapshot(timeline, shown)->kind) {
   case LS_SNAPSHOT_LOOPS:
     return "loops";
+  case LS_SNAPSHOT_GRAPH:
+    return "graph";
   case LS_SNAPSHOT_TEXT:
   case LS_SNAPSHOT_NONE:
     break;

@@ -51,7 +51,7 @@ int ls_timeline_shown_step(const LsTimeline *timeline, int step) {
 
 int ls_timeline_last_shown_step(const LsTimeline *timeline) {
   int step = timeline->steps.len - 1;
-  while (step >= 0 && !has_program(timeline, step))
+  while (step >= 0 && (timeline->steps.items[step]->is_proposed || !has_program(timeline, step)))
     step--;
   return step;
 }
@@ -64,7 +64,7 @@ gboolean ls_timeline_step_changed(const LsTimeline *timeline, int step) {
   const LsSnapshot *after = ls_timeline_snapshot(timeline, step);
   if (before->kind != after->kind)
     return TRUE;
-  if (after->kind == LS_SNAPSHOT_TEXT)
+  if (after->kind != LS_SNAPSHOT_LOOPS)
     return !g_str_equal(before->text, after->text);
   return !ls_module_equal(before->module, after->module);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "ir/core/diag.h"
+#include "ir/graph/op-graph.h"
 #include "ir/schedule/primitive.h"
 #include "ir/te/schedule.h"
 #include "ir/verify/verdict.h"
@@ -11,13 +12,16 @@
 typedef enum {
   LS_SNAPSHOT_NONE,  /* a failed or skipped step has no program of its own */
   LS_SNAPSHOT_LOOPS, /* module */
+  LS_SNAPSHOT_GRAPH, /* graph; text is its listing */
   LS_SNAPSHOT_TEXT,  /* text: nothing better could be read */
 } LsSnapshotKind;
 
 typedef struct {
   LsSnapshotKind kind;
   const LsModule *module;
+  const LsOpGraph *graph;
   const char *text;
+  const LsSource *edited; /* where steps are edits of a source file: its text, which diffs show */
 } LsSnapshot;
 
 typedef enum {
@@ -39,7 +43,8 @@ typedef struct {
   const char *title;
   LsSpan span; /* the call that made it */
   LsStepStatus status;
-  LsSnapshot snapshot; /* read it through ls_timeline_snapshot() */
+  gboolean is_proposed; /* what a fix would give, and no part of the input */
+  LsSnapshot snapshot;  /* read it through ls_timeline_snapshot() */
 
   /* A node with the same id in the parent is the same node; @links tell where others went. */
   LsLinks links;
@@ -88,7 +93,7 @@ const LsSnapshot *ls_timeline_snapshot(const LsTimeline *timeline, int step);
  * -1 if there is none. */
 int ls_timeline_shown_step(const LsTimeline *timeline, int step);
 
-/* The last step that has a program, or -1. */
+/* The last step of the input that has a program, or -1. */
 int ls_timeline_last_shown_step(const LsTimeline *timeline);
 
 /* Whether @step has a program, and one that differs from its parent's. */

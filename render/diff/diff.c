@@ -158,6 +158,8 @@ static void diff_modules(Differ *differ, const LsModule *before, const LsModule 
 }
 
 static const LsListing *list_as_text(const Differ *differ, const LsSnapshot *snapshot) {
+  if (snapshot->edited)
+    return ls_listing_of_text(differ->arena, snapshot->edited->text);
   if (snapshot->module)
     return ls_listing_of_text(
         differ->arena, ls_print_module(differ->arena, snapshot->module, differ->options.dialect));

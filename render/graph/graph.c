@@ -2,6 +2,7 @@
 
 #include "ir/core/equal.h"
 #include "render/graph/compare.h"
+#include "render/graph/operators.h"
 #include "render/graph/program.h"
 #include "render/graph/stages.h"
 
@@ -38,7 +39,17 @@ static LsPicture *build_stages(LsArena *arena, const LsTimeline *timeline, int s
   return ls_picture_of_stages(arena, shown->stages, shown->status != LS_STEP_OK);
 }
 
+static gboolean has_operators(const LsTimeline *timeline, int step) {
+  return ls_timeline_snapshot(timeline, step)->graph != NULL;
+}
+
+static LsPicture *build_operators(LsArena *arena, const LsTimeline *timeline, int step,
+                                  G_GNUC_UNUSED const char *function) {
+  return ls_picture_of_operators(arena, ls_timeline_snapshot(timeline, step)->graph);
+}
+
 static const LsGraphKind kinds[] = {
+    {"operators", "Operators", has_operators, build_operators, NULL},
     {"stages", "Stages", has_stages, build_stages, NULL},
     {"dataflow", "Dataflow", has_function, build_dataflow, "loops"},
     {"loops", "Loop Tree", has_function, build_loop_tree, NULL},

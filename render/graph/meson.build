@@ -6,6 +6,7 @@ render_sources += files(
   'helper.c',
   'layout.c',
   'loop-tree.c',
+  'operators.c',
   'outline.c',
   'palette.c',
   'picture.c',

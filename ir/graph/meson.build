@@ -1,0 +1,3 @@
+ir_sources += files(
+  'op-graph.c',
+)
