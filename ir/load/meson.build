@@ -1,2 +1,15 @@
 ir_sources += files(
+  'block-script.c',
+  'fix.c',
+  'propose-attach.c',
+  'propose-axes.c',
+  'propose-blocks.c',
+  'propose-loops.c',
+  'propose-order.c',
+  'propose-reduction.c',
+  'propose-threads.c',
+  'propose-turn.c',
+  'proposers.c',
+  'replay.c',
+  'stage-script.c',
 )

@@ -31,6 +31,7 @@ static gboolean refuse_not_read(LsTeEdit *edit, const LsBuffer *tensor, const Ls
       edit, "compute/not-a-reader",
       ls_format(arena, "Cannot find %s in the inputs of %s", tensor->name, reader->op->name),
       "`%s` does not read `%s`", reader->origin->name, tensor->name);
+  edit->next->call.target = reader->origin;
   LS_EACH (stage, edit->next->stages) {
     LsBuffers inputs = ls_te_inputs(arena, stage->op->bodies);
     if (ls_list_has(inputs, tensor)) {

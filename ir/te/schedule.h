@@ -66,7 +66,7 @@ typedef struct {
   const char *title;
   LsSpan span;
   const LsTeOp *stage;  /* the one that it was made on */
-  const LsTeOp *target; /* the stage attached to, or the stage made */
+  const LsTeOp *target; /* the stage attached to, the stage made, or a reader that is none */
   LsTeAxes given, made;
   LsLinks links;
   gboolean refused; /* then its state is only half made, and nothing follows from it */

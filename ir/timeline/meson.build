@@ -3,6 +3,7 @@ ir_sources += files(
   'lowering.c',
   'proposal.c',
   'refusal.c',
+  'stage-run.c',
   'timeline.c',
   'verifier.c',
 )

@@ -232,6 +232,13 @@ LsEdit ls_script_insert_after(const LsProposal *proposal, const LsPyNode *node, 
                       ls_format(proposal->arena, "%s%s", lines.indent, line));
 }
 
+LsEdit ls_script_remove(const LsProposal *proposal, const LsPyNode *node) {
+  Lines lines;
+  if (!find_lines(proposal, node, &lines))
+    return NO_EDIT;
+  return (LsEdit){span_between(proposal, lines.first_line, lines.span.end), ""};
+}
+
 LsEdits ls_script_move(const LsProposal *proposal, const LsPyNode *node, const LsPyNode *anchor,
                        gboolean after) {
   Lines moved;

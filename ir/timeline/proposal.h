@@ -30,7 +30,7 @@ struct LsProposal {
   const LsStep *step;              /* the diagnostic's, or NULL */
   const LsPyNode *script;          /* the SUITE of timeline->source */
   LS_LIST(LsCandidate) candidates; /* the likeliest first */
-  LsStrings new_names;
+  LsStrings new_names;             /* in a `then`, it starts with those of the proposal before */
 };
 
 /* Adds a candidate with @edits. Returns it, for the other fields; the pointer lasts until the next
@@ -79,6 +79,9 @@ LsEdit ls_script_replace_arguments(const LsProposal *proposal, const LsPyNode *c
                                    const char *text);
 LsEdit ls_script_insert_before(const LsProposal *proposal, const LsPyNode *node, const char *line);
 LsEdit ls_script_insert_after(const LsProposal *proposal, const LsPyNode *node, const char *line);
+
+/* Takes out the lines of the statement that holds @node, but not the comments above it. */
+LsEdit ls_script_remove(const LsProposal *proposal, const LsPyNode *node);
 
 /* Moves the statement that holds @node, with its comments, next to the one that holds @anchor. */
 LsEdits ls_script_move(const LsProposal *proposal, const LsPyNode *node, const LsPyNode *anchor,
