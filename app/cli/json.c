@@ -45,6 +45,7 @@ static void add_position(cJSON *object, const char *line_key, const char *column
 static void add_fix(cJSON *object, const LsFix *fix) {
   ls_json_add_text(object, "title", fix->title);
   cJSON_AddBoolToObject(object, "checked", fix->checked);
+  ls_json_add_text(object, "evidence", fix->evidence);
   cJSON *edits = cJSON_AddArrayToObject(object, "edits");
   LS_EACH (edit, fix->edits) {
     cJSON *item = append_object(edits);

@@ -9,6 +9,7 @@ static const LsCommand commands[] = {
     {"show", "PATH", "Print a step's program as TVMScript", ls_command_show},
     {"diff", "PATH [PATH]", "Show what the steps changed, or compare two inputs", ls_command_diff},
     {"check", "PATH", "Print the diagnostics", ls_command_check},
+    {"fix", "PATH", "Apply checked fixes until no error is left", ls_command_fix},
     {"run", "PATH", "Compute a step's outputs from .npy files", ls_command_run},
     {"emit", "PATH", "Print a step's C or CUDA source", ls_command_emit},
     {"explain", "[CODE]", "Say what a diagnostic means", ls_command_explain},

@@ -4,6 +4,7 @@ cli_sources = files(
   'diff.c',
   'emit.c',
   'explain.c',
+  'fix.c',
   'json.c',
   'main.c',
   'open.c',

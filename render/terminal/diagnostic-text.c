@@ -197,7 +197,9 @@ static void write_labels(const Report *report, const LsTimeline *timeline) {
 }
 
 static void write_fix(const Report *report, const LsFix *fix) {
-  write_remark(report, fix->checked ? "fix (checked)" : "fix", fix->title);
+  write_remark(report, fix->checked ? "fix (checked)" : "fix",
+               fix->evidence ? ls_format(report->arena, "%s (%s)", fix->title, fix->evidence)
+                             : fix->title);
   const LsSource *source = fix->edits.len > 0 ? fix->edits.items[0].span.source : NULL;
   if (!source)
     return;
