@@ -23,7 +23,9 @@ typedef struct {
   LsTokenKind kind;
   int start, end; /* bytes of the line's text */
   LsId symbol;    /* the variable or buffer that it names, or 0 */
-  LsId node; /* what a click selects: a buffer, a block, the statement defining a variable; or 0 */
+  /* What a click selects: a buffer, a block, the statement that defines a variable, or the loop
+   * that a number bounds; or 0. */
+  LsId node;
 } LsToken;
 typedef LS_LIST(LsToken) LsTokens;
 

@@ -61,7 +61,7 @@ static void put_digits(LsPrinter *printer, guint64 magnitude, gboolean negative)
   while (magnitude /= 10);
   if (negative)
     *--at = '-';
-  ls_put(printer, LS_TOKEN_NUMBER, at);
+  ls_put_token(printer, (LsToken){.kind = LS_TOKEN_NUMBER, .node = printer->bounded_loop}, at);
 }
 
 void ls_put_integer(LsPrinter *printer, gint64 value) {

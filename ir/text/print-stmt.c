@@ -72,13 +72,20 @@ static void put_bounds(LsPrinter *printer, LsRange range) {
   ls_put_range_end(printer, range);
 }
 
-static void put_iterator(LsPrinter *printer, const LsLoop *loop) {
+static void put_loop_bounds(LsPrinter *printer, const LsStmt *loop) {
+  printer->bounded_loop = loop->id;
+  put_bounds(printer, loop->loop.range);
+  printer->bounded_loop = 0;
+}
+
+static void put_iterator(LsPrinter *printer, const LsStmt *stmt) {
+  const LsLoop *loop = &stmt->loop;
   if (loop->kind == LS_LOOP_SERIAL && loop->annotations.len == 0)
     ls_put(printer, LS_TOKEN_BUILTIN, "range");
   else
     ls_put_builtin(printer, ls_loop_kind_name(loop->kind));
   ls_put_mark(printer, "(");
-  put_bounds(printer, loop->range);
+  put_loop_bounds(printer, stmt);
   if (loop->kind == LS_LOOP_THREAD) {
     ls_put_option(printer, "thread");
     ls_put_string(printer, loop->thread);
@@ -94,7 +101,7 @@ static void put_grid(LsPrinter *printer, LsStmts loops) {
   ls_put_call(printer, "grid");
   for (int i = 0; i < loops.len; i++) {
     ls_put_separator(printer, i);
-    ls_put_expr(printer, loops.items[i]->loop.range.extent);
+    put_loop_bounds(printer, loops.items[i]);
   }
   ls_put_mark(printer, ")");
 }
@@ -118,7 +125,7 @@ static void print_loops(LsPrinter *printer, const LsStmt *first) {
   if (loops.len > 1)
     put_grid(printer, loops);
   else
-    put_iterator(printer, &first->loop);
+    put_iterator(printer, first);
   print_suite(printer, ls_list_last(loops)->body);
   for (int i = 1; i < loops.len; i++)
     ls_place_close(printer, place--);

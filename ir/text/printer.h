@@ -31,6 +31,7 @@ typedef struct {
   LsLine line;
   GArray *tokens;
   int indent;
+  LsId bounded_loop; /* the loop whose bounds are being printed, or 0 */
 
   GHashTable *spellings; /* variable or buffer → LsSpelling */
   GHashTable *taken;     /* the names in scope */

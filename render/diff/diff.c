@@ -3,6 +3,7 @@
 #include "ir/core/equal.h"
 #include "ir/text/print.h"
 #include "render/diff/caption.h"
+#include "render/diff/fold.h"
 #include "render/diff/rows.h"
 
 enum {
@@ -235,15 +236,34 @@ static gboolean is_one_row(const LsDiffRow *row) {
   return row->before.line && row->after.line && row->change != LS_CHANGE_CHANGED;
 }
 
+/* An old line follows its new form, or else the line that it stood under. */
+static LsDiffRows shift_old_lines(LsArena *arena, LsDiffRows rows) {
+  g_autoptr(GArray) shifts = g_array_new(FALSE, TRUE, sizeof(int));
+  rows = ls_list_copy(arena, rows);
+  for (int i = 0; i < rows.len; i++) {
+    LsDiffRow *row = &rows.items[i];
+    if (!row->before.line)
+      continue;
+    int indent = row->before.line->indent;
+    g_array_set_size(shifts, indent);
+    if (row->after.line)
+      row->before.shift = row->after.line->indent - indent;
+    else if (indent > 0)
+      row->before.shift = g_array_index(shifts, int, indent - 1);
+    g_array_append_val(shifts, row->before.shift);
+  }
+  return rows;
+}
+
 LsDiffRows ls_diff_unified(LsArena *arena, const LsDiff *diff) {
-  LsDiffRows rows = {0};
-  g_autofree int *positions = g_new(int, diff->rows.len);
-  for (int start = 0, end = 0; start < diff->rows.len; start = end) {
-    while (end < diff->rows.len && !is_one_row(&diff->rows.items[end]))
+  LsDiffRows paired = shift_old_lines(arena, diff->rows), rows = {0};
+  g_autofree int *positions = g_new(int, paired.len);
+  for (int start = 0, end = 0; start < paired.len; start = end) {
+    while (end < paired.len && !is_one_row(&paired.items[end]))
       end++;
     for (int pass = 0; pass < 2; pass++) {
       for (int i = start; i < end; i++) {
-        LsDiffRow row = diff->rows.items[i];
+        LsDiffRow row = paired.items[i];
         *(pass == 0 ? &row.after : &row.before) = (LsDiffSide){0};
         if (row.before.line || row.after.line) {
           positions[i] = rows.len;
@@ -251,8 +271,8 @@ LsDiffRows ls_diff_unified(LsArena *arena, const LsDiff *diff) {
         }
       }
     }
-    if (end < diff->rows.len)
-      ls_list_push(arena, &rows, diff->rows.items[end++]);
+    if (end < paired.len)
+      ls_list_push(arena, &rows, paired.items[end++]);
   }
   for (int i = 0; i < rows.len; i++)
     if (rows.items[i].partner >= 0)

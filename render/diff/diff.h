@@ -19,7 +19,8 @@ typedef enum {
 typedef struct {
   const LsLine *line;   /* NULL where only the other side has a line */
   int number;           /* from 1, within its function */
-  const guint8 *marked; /* for each token, whether it differs; NULL if none is singled out */
+  const guint8 *marked; /* for each token, whether it is a change; NULL if the lines are alike */
+  int shift; /* in one column: levels to add to an old line's indent, to line it up with the new */
 } LsDiffSide;
 
 /* A line that moved in the text has two rows, each with one side: where it was and where it is.

@@ -197,6 +197,8 @@ static double header_likeness(const LsNode *a, const LsNode *b) {
     likeness += 0.5;
   else if (ls_hash_stem(a_name) == ls_hash_stem(b_name))
     likeness += g_str_equal(a_name, b_name) ? 1 : 0.9;
+  if (ls_node_is(a, LS_STMT_BLOCK) && likeness > 0)
+    likeness += a->stmt->block.axes.len == b->stmt->block.axes.len;
   if (ls_node_is(a, LS_STMT_LOOP)) {
     likeness += a->stmt->loop.var == b->stmt->loop.var ? 10 : 0;
     likeness +=
@@ -247,6 +249,16 @@ static void match_containers(LsMatching *matching) {
     pair(proposal.a, proposal.b);
 }
 
+/* A store in another block is over other axes, so it is another store. */
+static void part_strayed_leaves(LsMatching *matching) {
+  LS_EACH (node, matching->before->nodes) {
+    LsNode *partner = node->partner;
+    if (partner && node->block && ls_node_is_leaf(node) && node->block->parent &&
+        partner->block->parent && node->block->partner != partner->block)
+      node->partner = partner->partner = NULL;
+  }
+}
+
 void ls_match_statements(LsMatching *matching, LsLinks links) {
   static const KeyFunc keys[] = {
       nest_key, block_name_key, nest_key, leaf_key, target_key, leaf_kind_key, leaf_anywhere_key,
@@ -258,6 +270,7 @@ void ls_match_statements(LsMatching *matching, LsLinks links) {
     if (links.len == 0 && is_free(node) && ls_node_is(node, LS_STMT_LOOP))
       infer_kin(matching, node);
   match_containers(matching);
+  part_strayed_leaves(matching);
   match_by_key(matching, nest_key);
   match_by_key(matching, leaf_place_key);
 }

@@ -2,6 +2,7 @@ render_sources += files(
   'align.c',
   'caption.c',
   'diff.c',
+  'fold.c',
   'live-region.c',
   'match-statements.c',
   'match.c',

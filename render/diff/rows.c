@@ -7,8 +7,7 @@
 #include <string.h>
 
 enum {
-  CONTEXT_ROWS = 1,
-  SHORTEST_FOLD = 2,
+  FEW_WORDS = 2,
   SIMILAR_LINE_REACH = 8,
   /* Where two pairs cross, the one that stayed in its nest keeps its row. */
   WEIGHT_MOVED = 1,
@@ -42,17 +41,23 @@ static void pair_lines(Layout *layout, int old, int new) {
   layout->after.partners[new] = old;
 }
 
-/* Names of matched things are compared by what they name, so that a rename is no change. */
+/* The id that both sides know @id by, or 0 if it has no partner. */
+static LsId common_id(const Layout *layout, const Side *side, LsId id) {
+  void *partner = id && side->ids ? g_hash_table_lookup(side->ids, GUINT_TO_POINTER(id)) : NULL;
+  return partner && side == &layout->after ? id : GPOINTER_TO_UINT(partner);
+}
+
+/* Names of matched things are compared by what they name, so that a rename is no change. A loop's
+ * extent is not mistaken for its neighbour's. */
 static LsKeys token_keys(const Layout *layout, const Side *side, const LsLine *line) {
   LsKeys keys = {ls_new_array(layout->scratch, guint64, line->tokens.len), line->tokens.len, 0};
   for (int i = 0; i < keys.len; i++) {
     LsToken token = line->tokens.items[i];
-    void *symbol = GUINT_TO_POINTER(token.symbol);
-    void *partner = symbol && side->ids ? g_hash_table_lookup(side->ids, symbol) : NULL;
-    if (partner)
-      keys.items[i] = GPOINTER_TO_UINT(side == &layout->before ? partner : symbol);
-    else
+    keys.items[i] = common_id(layout, side, token.symbol);
+    if (!keys.items[i])
       keys.items[i] = ls_hash_bytes(line->text + token.start, token.end - token.start);
+    if (token.kind == LS_TOKEN_NUMBER)
+      keys.items[i] += common_id(layout, side, token.node);
   }
   return keys;
 }
@@ -73,19 +78,41 @@ static TokenMatch match_tokens(const Layout *layout, const LsLine *old, const Ls
   return match;
 }
 
-/* Returns whether the lines differ. */
+/* A comma or bracket that two changes happen to leave between them joins them into one. */
+static void join_marks(LsTokens tokens, guint8 *marks) {
+  for (int i = 1; i + 1 < tokens.len; i++)
+    marks[i] |= tokens.items[i].kind == LS_TOKEN_PUNCTUATION && marks[i - 1] && marks[i + 1];
+}
+
+static gboolean is_mostly_marked(LsTokens tokens, const guint8 *marks) {
+  int n_words = 0, n_marked = 0;
+  for (int i = 0; i < tokens.len; i++) {
+    n_words += tokens.items[i].kind != LS_TOKEN_PUNCTUATION;
+    n_marked += tokens.items[i].kind != LS_TOKEN_PUNCTUATION && marks[i];
+  }
+  return n_marked > FEW_WORDS && 2 * n_marked > n_words;
+}
+
+/* Returns whether the lines differ. In a line that was all but rewritten, no token stands out. */
 static gboolean mark_tokens(const Layout *layout, LsDiffSide *old, LsDiffSide *new) {
   TokenMatch match = match_tokens(layout, old->line, new->line);
   if (match.equal)
     return FALSE;
-  guint8 *old_marks = ls_new_array(layout->arena, guint8, old->line->tokens.len);
-  guint8 *new_marks = ls_new_array(layout->arena, guint8, new->line->tokens.len);
-  memset(new_marks, TRUE, new->line->tokens.len);
-  for (int i = 0; i < old->line->tokens.len; i++) {
+  LsTokens old_tokens = old->line->tokens, new_tokens = new->line->tokens;
+  guint8 *old_marks = ls_new_array(layout->arena, guint8, old_tokens.len);
+  guint8 *new_marks = ls_new_array(layout->arena, guint8, new_tokens.len);
+  memset(new_marks, TRUE, new_tokens.len);
+  for (int i = 0; i < old_tokens.len; i++) {
     old_marks[i] = match.partners[i] < 0;
     if (!old_marks[i])
       new_marks[match.partners[i]] = FALSE;
   }
+  if (is_mostly_marked(old_tokens, old_marks) && is_mostly_marked(new_tokens, new_marks)) {
+    memset(old_marks, FALSE, old_tokens.len);
+    memset(new_marks, FALSE, new_tokens.len);
+  }
+  join_marks(old_tokens, old_marks);
+  join_marks(new_tokens, new_marks);
   old->marked = old_marks;
   new->marked = new_marks;
   return TRUE;
@@ -309,47 +336,4 @@ void ls_rows_of_text(LsArena *arena, const LsListing *before, const LsListing *a
       arena, scratch, NULL, new_side(scratch, before, NULL), new_side(scratch, after, NULL), rows};
   add_rows(&layout, ls_align_keys(scratch, line_keys(scratch, &layout.before),
                                   line_keys(scratch, &layout.after)));
-}
-
-/* The inside of a moved block is shown where it is now; where it was, only what has changed. */
-static gboolean is_notable(const LsDiffRow *row) {
-  if (row->partner >= 0 && row->before.line)
-    return row->before.marked || row->before.line->kind == LS_LINE_LOOP ||
-           row->before.line->kind == LS_LINE_BLOCK;
-  return row->change != LS_CHANGE_NONE;
-}
-
-/* Going upward, a line is a header round a change if it is indented less than all since. */
-static void unfold_headers(LsDiffRows rows) {
-  int old_indent = 0, new_indent = 0;
-  for (int i = rows.len - 1; i >= 0; i--) {
-    LsDiffRow *row = &rows.items[i];
-    const LsLine *old = row->before.line, *new = row->after.line;
-    if ((old && old->indent < old_indent) || (new &&new->indent < new_indent))
-      row->foldable = FALSE;
-    if (old && (is_notable(row) || old->indent < old_indent))
-      old_indent = old->indent;
-    if (new && (is_notable(row) || new->indent < new_indent))
-      new_indent = new->indent;
-  }
-}
-
-static void unfold_short_runs(LsDiffRows rows) {
-  for (int start = 0, end = 0; start < rows.len; start = ++end) {
-    while (end < rows.len && rows.items[end].foldable)
-      end++;
-    for (int i = start; end - start < SHORTEST_FOLD && i < end; i++)
-      rows.items[i].foldable = FALSE;
-  }
-}
-
-void ls_rows_fold(LsDiffRows rows) {
-  for (int i = 0; i < rows.len; i++) {
-    int reach = rows.items[i].change == LS_CHANGE_NONE ? CONTEXT_ROWS : 0;
-    rows.items[i].foldable = TRUE;
-    for (int near = MAX(i - reach, 0); near <= MIN(i + reach, rows.len - 1); near++)
-      rows.items[i].foldable &= !is_notable(&rows.items[near]);
-  }
-  unfold_headers(rows);
-  unfold_short_runs(rows);
 }

@@ -11,7 +11,3 @@ void ls_rows_of_match(LsArena *arena, LsMatching *matching, const LsListing *bef
 /* Appends the rows of two texts, whose lines are paired by their words. Either may be NULL. */
 void ls_rows_of_text(LsArena *arena, const LsListing *before, const LsListing *after,
                      LsDiffRows *rows);
-
-/* Sets `foldable`, leaving in view the changes, a line or two beside each, and the headers of the
- * loops and blocks round them. */
-void ls_rows_fold(LsDiffRows rows);

@@ -100,9 +100,13 @@ static gboolean needs_carets(const LsTerminal *terminal, const Cell *cell, int s
   return !terminal->colour && cell->marked && memchr(cell->marked + start, TRUE, end - start);
 }
 
+static int indent_of(const LsDiffRow *row) {
+  return row->after.line ? row->after.line->indent : row->before.line->indent + row->before.shift;
+}
+
 static void write_unified_row(LsTerminal *terminal, LsArena *arena, const LsDiffRow *row) {
   Cell cell = cell_of(arena, row, row->after.line != NULL);
-  int indent = cell.line->indent * LS_INDENT_WIDTH, length = strlen(cell.line->text);
+  int indent = indent_of(row) * LS_INDENT_WIDTH, length = strlen(cell.line->text);
   ls_terminal_write(terminal, cell.style, &cell.sign, 1);
   ls_terminal_repeat(terminal, LS_STYLE_PLAIN, ' ', SIGN_WIDTH - 1 + indent);
   write_text(terminal, &cell, 0, length);
@@ -172,23 +176,20 @@ static void write_paired_row(LsTerminal *terminal, LsArena *arena, const LsDiffR
   } while (has_more(&old) || has_more(&new));
 }
 
-static const LsLine *line_of(const LsDiffRow *row) {
-  return row->after.line ? row->after.line : row->before.line;
-}
-
 /* A fold names the blocks that it hides, if they are few. */
 static void write_fold(LsTerminal *terminal, LsArena *arena, LsDiffRows rows, int indent_width) {
   enum {
     MAX_NAMES = 4
   };
   LsStrings names = {0};
+  int indent = G_MAXINT;
   LS_EACH (row, rows) {
-    const LsLine *line = line_of(&row);
+    const LsLine *line = row.after.line ? row.after.line : row.before.line;
+    indent = MIN(indent, indent_of(&row));
     if (line->kind == LS_LINE_BLOCK && line->tokens.len > 1)
       ls_list_push(arena, &names, line->stmt->block.name);
   }
-  ls_terminal_repeat(terminal, LS_STYLE_PLAIN, ' ',
-                     SIGN_WIDTH + line_of(&rows.items[0])->indent * indent_width);
+  ls_terminal_repeat(terminal, LS_STYLE_PLAIN, ' ', SIGN_WIDTH + indent * indent_width);
   ls_terminal_print(terminal, LS_STYLE_DIM, "... %d lines", rows.len);
   if (names.len > MAX_NAMES)
     ls_terminal_print(terminal, LS_STYLE_DIM, ", %d blocks", names.len);
