@@ -52,7 +52,7 @@ static void append_fault(GString *markup, const char *fault, const LsPalette *pa
 void ls_text_set_node(PangoLayout *text, const LsPictureNode *node, const LsPalette *palette) {
   g_autoptr(GString) markup = g_string_new(NULL);
   if (node->mark == LS_GRAPH_MARK_REMOVED)
-    append_span(markup, "", "strikethrough='true'", palette->quiet_text, node->title);
+    append_span(markup, "", "", palette->quiet_text, node->title);
   else
     append_span(markup, "", "weight='bold'", palette->text, node->title);
   append_span(markup, "  ", "size='88%'", palette->quiet_text, node->aside);

@@ -112,8 +112,13 @@ static void mark_new_edges(LsArena *arena, LsPicture *picture, const Side *befor
   }
 }
 
-/* An edge that is gone from between two nodes that stay is left out: a reordered nest would
- * otherwise be drawn with circles in it. */
+/* A node that stays is never drawn in its old nest as well, which would pull the tree out of shape.
+ */
+static gboolean is_drawn_as_removed(const Side *before, const LsPictureEdge *edge) {
+  return before->partners[edge->to] == UNPAIRED ||
+         (edge->kind == LS_EDGE_FLOW && before->partners[edge->from] == UNPAIRED);
+}
+
 static void add_removed(LsArena *arena, LsPicture *picture, const Side *before) {
   const LsPicture *old = before->picture;
   int *positions = ls_arena_copy(arena, before->partners, sizeof(int) * old->nodes.len);
@@ -127,7 +132,7 @@ static void add_removed(LsArena *arena, LsPicture *picture, const Side *before) 
     positions[i] = ls_picture_add_node(picture, node);
   }
   LS_EACH (edge, old->edges)
-    if (before->partners[edge.from] == UNPAIRED || before->partners[edge.to] == UNPAIRED)
+    if (is_drawn_as_removed(before, &edge))
       ls_picture_add_edge(picture, (LsPictureEdge){.from = positions[edge.from],
                                                    .to = positions[edge.to],
                                                    .kind = edge.kind,
