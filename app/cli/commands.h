@@ -9,6 +9,7 @@ LsExit ls_command_emit(LsCli *cli);
 LsExit ls_command_explain(LsCli *cli);
 LsExit ls_command_primitives(LsCli *cli);
 LsExit ls_command_fix(LsCli *cli);
+LsExit ls_command_graph(LsCli *cli);
 LsExit ls_command_open(LsCli *cli);
 LsExit ls_command_run(LsCli *cli);
 LsExit ls_command_show(LsCli *cli);

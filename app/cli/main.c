@@ -12,6 +12,7 @@ static const LsCommand commands[] = {
     {"fix", "PATH", "Apply checked fixes until no error is left", ls_command_fix},
     {"run", "PATH", "Compute a step's outputs from .npy files", ls_command_run},
     {"emit", "PATH", "Print a step's C or CUDA source", ls_command_emit},
+    {"graph", "PATH -o OUT", "Draw a step as .svg, .png, .pdf or .dot", ls_command_graph},
     {"explain", "[CODE]", "Say what a diagnostic means", ls_command_explain},
     {"primitives", "", "List the schedule primitives", ls_command_primitives},
 };

@@ -5,6 +5,7 @@ cli_sources = files(
   'emit.c',
   'explain.c',
   'fix.c',
+  'graph.c',
   'json.c',
   'main.c',
   'open.c',
