@@ -15,5 +15,7 @@ cli = executable(
 )
 
 if get_option('gui').allowed()
+  subdir('data')
   subdir('gui')
+  gui = executable('loopscope-gui', 'gui/main.c', dependencies: gui_dep, build_by_default: false)
 endif

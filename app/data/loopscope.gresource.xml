@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/loopscope/Loopscope">
+    <file>code-view.ui</file>
+    <file>diff-canvas.ui</file>
+    <file>diff-view.ui</file>
+    <file>example-card.ui</file>
+    <file>fix-row.ui</file>
+    <file>graph-canvas.ui</file>
+    <file>graph-view.ui</file>
+    <file>problem-card.ui</file>
+    <file>problems.ui</file>
+    <file>script-pane.ui</file>
+    <file>status-bar.ui</file>
+    <file>step-list.ui</file>
+    <file>step-row.ui</file>
+    <file>welcome.ui</file>
+    <file>window.ui</file>
+    <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>style.css</file>
+    <file>style-dark.css</file>
+  </gresource>
+  <gresource prefix="/org/loopscope/Loopscope/icons/scalable/actions">
+    <file alias="ls-code-symbolic.svg">icons/ls-code-symbolic.svg</file>
+    <file alias="ls-diff-symbolic.svg">icons/ls-diff-symbolic.svg</file>
+    <file alias="ls-differs-symbolic.svg">icons/ls-differs-symbolic.svg</file>
+    <file alias="ls-error-symbolic.svg">icons/ls-error-symbolic.svg</file>
+    <file alias="ls-graph-symbolic.svg">icons/ls-graph-symbolic.svg</file>
+    <file alias="ls-proved-symbolic.svg">icons/ls-proved-symbolic.svg</file>
+    <file alias="org.loopscope.Loopscope.svg">icons/org.loopscope.Loopscope.svg</file>
+  </gresource>
+  <gresource prefix="/org/loopscope/Loopscope/examples">
+    <file alias="attach-output.py">schedules/attach-output.py</file>
+    <file alias="blur.py">schedules/blur.py</file>
+    <file alias="gpu-transpose.py">schedules/gpu-transpose.py</file>
+    <file alias="matmul.py">schedules/matmul.py</file>
+    <file alias="ragged-rows.py">schedules/ragged-rows.py</file>
+    <file alias="softmax.py">schedules/softmax.py</file>
+  </gresource>
+</gresources>

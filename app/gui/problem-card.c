@@ -1,0 +1,69 @@
+#include "app/gui/problem-card.h"
+
+#include "app/gui/fix-row.h"
+#include "app/gui/support.h"
+
+struct _LsProblemCard {
+  AdwBin parent_instance;
+  GtkImage *icon;
+  GtkLabel *message, *code, *notes, *why;
+  GtkButton *place;
+  GtkBox *fixes;
+};
+
+G_DEFINE_FINAL_TYPE(LsProblemCard, ls_problem_card, ADW_TYPE_BIN)
+
+static const char *describe_place(LsArena *arena, const LsDiag *diag) {
+  LsStrings parts = {0};
+  if (diag->step >= 0)
+    ls_list_push(arena, &parts, ls_format(arena, "step %d", diag->step));
+  if (diag->span.source)
+    ls_list_push(arena, &parts, ls_format(arena, "line %d", ls_span_position(diag->span).line));
+  return ls_strings_join(arena, parts, ", ");
+}
+
+static const char *explain(LsArena *arena, const LsDiag *diag) {
+  const char *rule = ls_format(arena, "%s\n%s", diag->code->why, diag->code->advice);
+  return diag->tvm_says ? ls_format(arena, "%s\nTVM reports: %s", rule, diag->tvm_says) : rule;
+}
+
+GtkWidget *ls_problem_card_new(const LsDiag *diag, int position) {
+  LsProblemCard *self = g_object_new(LS_TYPE_PROBLEM_CARD, NULL);
+  g_autoptr(LsArena) arena = ls_arena_new();
+  gtk_image_set_from_icon_name(self->icon, ls_severity_icon(diag->severity));
+  gtk_widget_add_css_class(GTK_WIDGET(self->icon), ls_severity_class(diag->severity));
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->icon), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 ls_severity_name(diag->severity), -1);
+  ls_label_set_message(self->message, diag->message);
+  gtk_label_set_text(self->code, diag->code->name);
+  ls_label_set_message(self->notes, ls_strings_join(arena, diag->notes, "\n"));
+  gtk_widget_set_visible(GTK_WIDGET(self->notes), diag->notes.len > 0);
+  ls_label_set_message(self->why, explain(arena, diag));
+
+  const char *place = describe_place(arena, diag);
+  gtk_button_set_label(self->place, place);
+  gtk_widget_set_visible(GTK_WIDGET(self->place), *place);
+  gtk_actionable_set_action_target(GTK_ACTIONABLE(self->place), "i", position);
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(self->place), "win.show-problem");
+
+  for (int i = 0; i < diag->fixes.len; i++)
+    gtk_box_append(self->fixes, ls_fix_row_new(&diag->fixes.items[i], position, i));
+  gtk_widget_set_visible(GTK_WIDGET(self->fixes), diag->fixes.len > 0);
+  return GTK_WIDGET(self);
+}
+
+static void ls_problem_card_class_init(LsProblemCardClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("problem-card.ui"));
+  gtk_widget_class_bind_template_child(widget_class, LsProblemCard, icon);
+  gtk_widget_class_bind_template_child(widget_class, LsProblemCard, message);
+  gtk_widget_class_bind_template_child(widget_class, LsProblemCard, code);
+  gtk_widget_class_bind_template_child(widget_class, LsProblemCard, notes);
+  gtk_widget_class_bind_template_child(widget_class, LsProblemCard, why);
+  gtk_widget_class_bind_template_child(widget_class, LsProblemCard, place);
+  gtk_widget_class_bind_template_child(widget_class, LsProblemCard, fixes);
+}
+
+static void ls_problem_card_init(LsProblemCard *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+}

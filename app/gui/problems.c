@@ -1,0 +1,105 @@
+#include "app/gui/problems.h"
+
+#include "app/gui/problem-card.h"
+#include "app/gui/support.h"
+
+/* A dump may have thousands of diagnostics, so cards are made only for those near the step. */
+#define MAX_CARDS 40
+
+#define USUAL_WIDTH 800
+#define MAX_FITTED_HEIGHT 240
+
+struct _LsProblems {
+  AdwBin parent_instance;
+  GtkScrolledWindow *scroller;
+  GtkBox *cards;
+  GtkLabel *footer;
+
+  LsDocument *document;
+  int first; /* the position of the first card's diagnostic */
+};
+
+G_DEFINE_FINAL_TYPE(LsProblems, ls_problems, ADW_TYPE_BIN)
+
+/* The position of the current step's first diagnostic, or -1. */
+static int current_position(LsProblems *self) {
+  LsDiags diagnostics = ls_document_get_diagnostics(self->document);
+  for (int i = 0; i < diagnostics.len; i++)
+    if (diagnostics.items[i]->step == ls_document_get_step(self->document))
+      return i;
+  return -1;
+}
+
+static void mark_current(LsProblems *self) {
+  LsDiags diagnostics = ls_document_get_diagnostics(self->document);
+  int position = self->first, current = current_position(self);
+  for (GtkWidget *card = gtk_widget_get_first_child(GTK_WIDGET(self->cards)); card;
+       card = gtk_widget_get_next_sibling(card), position++) {
+    ls_widget_set_class(card, "current",
+                        current >= 0 &&
+                            diagnostics.items[position]->step == diagnostics.items[current]->step);
+    graphene_rect_t bounds;
+    if (position == current && gtk_widget_compute_bounds(card, GTK_WIDGET(self->cards), &bounds))
+      gtk_adjustment_clamp_page(gtk_scrolled_window_get_vadjustment(self->scroller),
+                                bounds.origin.y, bounds.origin.y + bounds.size.height);
+  }
+}
+
+/* The panel is as tall as its cards, within reason; the user can drag it taller. */
+static void fit_height(LsProblems *self) {
+  GtkWidget *contents = gtk_widget_get_parent(GTK_WIDGET(self->cards));
+  int width = gtk_widget_get_width(gtk_widget_get_parent(GTK_WIDGET(self))), height;
+  gtk_widget_measure(contents, GTK_ORIENTATION_VERTICAL, MAX(width, USUAL_WIDTH), &height, NULL,
+                     NULL, NULL);
+  gtk_scrolled_window_set_min_content_height(self->scroller, MIN(height, MAX_FITTED_HEIGHT));
+}
+
+static void fill(LsProblems *self) {
+  for (GtkWidget *card; (card = gtk_widget_get_first_child(GTK_WIDGET(self->cards)));)
+    gtk_box_remove(self->cards, card);
+  LsDiags diagnostics = ls_document_get_diagnostics(self->document);
+  self->first = MAX(current_position(self), 0) / MAX_CARDS * MAX_CARDS;
+  int end = MIN(self->first + MAX_CARDS, diagnostics.len);
+  for (int i = self->first; i < end; i++)
+    gtk_box_append(self->cards, ls_problem_card_new(diagnostics.items[i], i));
+
+  g_autofree char *range = g_strdup_printf("Problems %d to %d of %d. F8 goes on to the next.",
+                                           self->first + 1, end, diagnostics.len);
+  gtk_label_set_text(self->footer, diagnostics.len == 0 ? "No problems" : range);
+  gtk_widget_set_visible(GTK_WIDGET(self->footer),
+                         diagnostics.len == 0 || diagnostics.len > MAX_CARDS);
+  fit_height(self);
+  mark_current(self);
+}
+
+static void on_step_changed(LsProblems *self) {
+  int current = current_position(self);
+  if (current >= 0 && current / MAX_CARDS != self->first / MAX_CARDS)
+    fill(self);
+  else
+    mark_current(self);
+}
+
+void ls_problems_bind(LsProblems *self, LsDocument *document) {
+  self->document = g_object_ref(document);
+  ls_watch(document, "diagnostics-changed", fill, self);
+  ls_watch(document, "step-changed", on_step_changed, self);
+}
+
+static void ls_problems_dispose(GObject *object) {
+  g_clear_object(&LS_PROBLEMS(object)->document);
+  G_OBJECT_CLASS(ls_problems_parent_class)->dispose(object);
+}
+
+static void ls_problems_class_init(LsProblemsClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  G_OBJECT_CLASS(klass)->dispose = ls_problems_dispose;
+  gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("problems.ui"));
+  gtk_widget_class_bind_template_child(widget_class, LsProblems, scroller);
+  gtk_widget_class_bind_template_child(widget_class, LsProblems, cards);
+  gtk_widget_class_bind_template_child(widget_class, LsProblems, footer);
+}
+
+static void ls_problems_init(LsProblems *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,21 @@
+/* Reading and writing what a document has open. All of it blocks, and is meant for workers. */
+#pragma once
+
+#include "ir/load/load.h"
+
+typedef struct {
+  const char *path;  /* or "-"; NULL for text that is in no file */
+  const char *name;  /* of such text */
+  const char *text;  /* if set, it is read in the file's place */
+  const char *trace; /* the path of a trace to apply, or NULL */
+  gboolean lower;    /* adds the lowering passes as steps */
+
+  LsTimeline *timeline; /* owned by the arena; NULL if there is a failure */
+  const char *failure;
+  const char *etag; /* the version of the file that was read or written */
+} LsScriptFile;
+
+void ls_script_file_read(LsArena *arena, LsScriptFile *file, GCancellable *cancellable);
+
+/* Replaces the file with @text, all at once, unless it is no longer at version @etag. */
+void ls_script_file_write(LsArena *arena, LsScriptFile *file);

@@ -1,0 +1,272 @@
+#include "app/gui/script-pane.h"
+
+#include "app/gui/support.h"
+#include "ir/timeline/edits.h"
+
+struct _LsScriptPane {
+  AdwBin parent_instance;
+  GtkStack *stack;
+  GtkTextView *text, *preview;
+
+  LsDocument *document;
+  LsScript *script;
+  GtkTextBuffer *buffer;
+  GtkTextTag *step_tag, *selected_tag;
+  GtkTextTag *severity_tags[LS_SEVERITY_WARNING + 1];
+  gboolean leading; /* the document is following the cursor, which therefore stays in view */
+  gboolean typed;   /* the user has typed since the timeline was made */
+};
+
+G_DEFINE_FINAL_TYPE(LsScriptPane, ls_script_pane, ADW_TYPE_BIN)
+
+static gboolean locate_step(LsScriptPane *self, int step, GtkTextIter *start, GtkTextIter *end) {
+  const LsTimeline *timeline = ls_document_get_timeline(self->document);
+  return step >= 0 && ls_script_locate(self->script, timeline->steps.items[step]->span, start, end);
+}
+
+static void show_step(LsScriptPane *self) {
+  GtkTextIter start, end;
+  ls_buffer_remove_tag(self->buffer, self->step_tag);
+  if (!locate_step(self, ls_document_get_step(self->document), &start, &end))
+    return;
+  gtk_text_iter_set_line_offset(&start, 0);
+  gtk_text_buffer_apply_tag(self->buffer, self->step_tag, &start, &end);
+  if (!self->leading && !self->typed)
+    ls_text_view_reveal(self->text, &start);
+}
+
+/* Only the first line of a loop or block is marked. */
+static void show_selection(LsScriptPane *self) {
+  ls_buffer_remove_tag(self->buffer, self->selected_tag);
+  LsSelectables selected = ls_document_get_selected(self->document);
+  LS_EACH (node, selected) {
+    GtkTextIter start, end;
+    if (!ls_script_locate(self->script, node.span, &start, &end))
+      continue;
+    if (gtk_text_iter_get_line(&end) != gtk_text_iter_get_line(&start)) {
+      end = start;
+      gtk_text_iter_forward_to_line_end(&end);
+    }
+    gtk_text_buffer_apply_tag(self->buffer, self->selected_tag, &start, &end);
+  }
+}
+
+/* An empty span, as for something that is missing, is widened so that it can be seen. */
+static gboolean locate_diagnostic(LsScriptPane *self, const LsDiag *diag, GtkTextIter *start,
+                                  GtkTextIter *end) {
+  if (diag->severity == LS_SEVERITY_NOTE || !ls_script_locate(self->script, diag->span, start, end))
+    return FALSE;
+  if (gtk_text_iter_ends_line(start))
+    gtk_text_iter_backward_char(start);
+  else if (gtk_text_iter_equal(start, end))
+    gtk_text_iter_forward_char(end);
+  return TRUE;
+}
+
+static void show_diagnostics(LsScriptPane *self) {
+  for (gsize i = 0; i < G_N_ELEMENTS(self->severity_tags); i++)
+    ls_buffer_remove_tag(self->buffer, self->severity_tags[i]);
+  GtkTextIter start, end;
+  LsDiags diagnostics = ls_document_get_diagnostics(self->document);
+  LS_EACH (diag, diagnostics)
+    if (locate_diagnostic(self, diag, &start, &end))
+      gtk_text_buffer_apply_tag(self->buffer, self->severity_tags[diag->severity], &start, &end);
+}
+
+static gboolean on_query_tooltip(LsScriptPane *self, int x, int y, gboolean by_keyboard,
+                                 GtkTooltip *tooltip) {
+  GtkTextIter place, start, end;
+  gtk_text_view_window_to_buffer_coords(self->text, GTK_TEXT_WINDOW_WIDGET, x, y, &x, &y);
+  if (by_keyboard || !gtk_text_view_get_iter_at_location(self->text, &place, x, y))
+    return FALSE;
+  LsDiags diagnostics = ls_document_get_diagnostics(self->document);
+  LS_EACH (diag, diagnostics) {
+    if (locate_diagnostic(self, diag, &start, &end) &&
+        gtk_text_iter_in_range(&place, &start, &end)) {
+      g_autofree char *markup = ls_message_markup(diag->message);
+      gtk_tooltip_set_markup(tooltip, markup);
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static gboolean covers_line(const LsTimeline *timeline, int step, int line) {
+  LsSpan span = timeline->steps.items[step]->span;
+  if (!span.source || span.source != timeline->source)
+    return FALSE;
+  return ls_span_position(span).line <= line &&
+         line <= ls_span_position((LsSpan){span.source, span.end, span.end}).line;
+}
+
+/* A line in a Python loop makes several steps; the current one is kept if it is among them. */
+static int step_of_line(const LsTimeline *timeline, int current, int line) {
+  if (current >= 0 && covers_line(timeline, current, line))
+    return current;
+  for (int step = 0; step < timeline->steps.len; step++)
+    if (covers_line(timeline, step, line))
+      return step;
+  return -1;
+}
+
+static LsId node_of_line(const LsTimeline *timeline, int step, int line) {
+  g_autoptr(LsArena) arena = ls_arena_new();
+  LsSelectables nodes = ls_selectables_of_step(arena, timeline, step);
+  LS_EACH (node, nodes)
+    if (node.kind != LS_SELECTABLE_STORE && node.span.source == timeline->source &&
+        ls_span_position(node.span).line == line)
+      return node.id;
+  return 0;
+}
+
+/* On a schedule call the cursor chooses the step, and in the program it selects a loop or block. */
+static void follow_cursor(LsScriptPane *self) {
+  const LsTimeline *timeline = ls_document_get_timeline(self->document);
+  if (self->leading || !ls_script_is_current(self->script) ||
+      timeline != ls_script_get_timeline(self->script) || timeline->steps.len == 0)
+    return;
+  int line = ls_buffer_cursor_line(self->buffer) + 1;
+  int step = step_of_line(timeline, ls_document_get_step(self->document), line);
+  LsId node = self->typed ? 0 : node_of_line(timeline, 0, line);
+  self->leading = TRUE;
+  if (node)
+    ls_document_select(self->document, 0, node);
+  else if (step >= 0)
+    ls_document_set_step(self->document, step);
+  self->leading = FALSE;
+}
+
+static void on_cursor_moved(LsScriptPane *self) {
+  if (gtk_widget_is_focus(GTK_WIDGET(self->text)))
+    follow_cursor(self);
+}
+
+static void on_text_changed(LsScriptPane *self) {
+  self->typed = gtk_widget_is_focus(GTK_WIDGET(self->text));
+}
+
+static void on_evaluated(LsScriptPane *self) {
+  if (self->typed)
+    follow_cursor(self);
+  self->typed = FALSE;
+}
+
+void ls_script_pane_go_to(LsScriptPane *self, LsSpan span) {
+  GtkTextIter start, end;
+  if (!ls_script_locate(self->script, span, &start, &end))
+    return;
+  self->leading = TRUE;
+  gtk_text_buffer_place_cursor(self->buffer, &start);
+  self->leading = FALSE;
+  ls_text_view_reveal(self->text, &start);
+}
+
+static void on_opened(LsScriptPane *self) {
+  GtkTextIter start, end;
+  self->typed = FALSE;
+  gtk_widget_set_visible(GTK_WIDGET(self), ls_script_is_editable(self->script));
+  if (!locate_step(self, ls_document_get_step(self->document), &start, &end))
+    gtk_text_buffer_get_start_iter(self->buffer, &start);
+  gtk_text_buffer_place_cursor(self->buffer, &start);
+  ls_text_view_reveal(self->text, &start);
+}
+
+static void append(GtkTextBuffer *buffer, const char *text, int length, const char *tag) {
+  GtkTextIter end;
+  gtk_text_buffer_get_end_iter(buffer, &end);
+  gtk_text_buffer_insert_with_tags_by_name(buffer, &end, text, length, tag, NULL);
+}
+
+/* The script as it is, with what @fix takes out struck through and what it puts in bold. */
+static void fill_preview(LsScriptPane *self, const LsFix *fix) {
+  g_autoptr(LsArena) arena = ls_arena_new();
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->preview);
+  const LsSource *source = ls_script_get_timeline(self->script)->source;
+  LsEdits edits = ls_edits_compose(arena, source, fix->edits, (LsEdits){0});
+  gtk_text_buffer_set_text(buffer, "", 0);
+  guint32 done = 0;
+  int last_edit = 0;
+  LS_EACH (edit, edits) {
+    append(buffer, source->text + done, edit.span.start - done, NULL);
+    last_edit = gtk_text_buffer_get_char_count(buffer);
+    append(buffer, source->text + edit.span.start, edit.span.end - edit.span.start, "removed");
+    append(buffer, edit.text, -1, "inserted");
+    done = edit.span.end;
+  }
+  append(buffer, source->text + done, -1, NULL);
+  GtkTextIter place;
+  gtk_text_buffer_get_iter_at_offset(buffer, &place, last_edit);
+  ls_text_view_reveal(self->preview, &place);
+}
+
+static void show_preview(LsScriptPane *self) {
+  const LsFix *fix = ls_document_get_previewed_fix(self->document);
+  gtk_stack_set_visible_child_name(self->stack, fix ? "preview" : "script");
+  if (fix)
+    fill_preview(self, fix);
+}
+
+static void prepare_preview(GtkTextBuffer *buffer, GtkTextBuffer *script) {
+  const LsPalette *palette = ls_palette(FALSE);
+  GdkRGBA removed = ls_rgba(palette->fault, 0.2f);
+  GdkRGBA inserted = ls_rgba(palette->marks[LS_GRAPH_MARK_ADDED], 0.25f);
+  gtk_text_buffer_create_tag(buffer, "removed", "background-rgba", &removed, "strikethrough", TRUE,
+                             NULL);
+  gtk_text_buffer_create_tag(buffer, "inserted", "background-rgba", &inserted, "weight",
+                             PANGO_WEIGHT_BOLD, NULL);
+  gtk_text_buffer_set_enable_undo(buffer, FALSE);
+  g_object_bind_property(script, "language", buffer, "language", G_BINDING_SYNC_CREATE);
+  ls_buffer_follow_style(buffer);
+}
+
+static GtkTextTag *new_underline(GtkTextBuffer *buffer, const char *name, guint32 colour) {
+  GdkRGBA line = ls_rgba(colour, 1), tint = ls_rgba(colour, 0.08f);
+  return gtk_text_buffer_create_tag(buffer, name, "underline", PANGO_UNDERLINE_ERROR,
+                                    "underline-rgba", &line, "background-rgba", &tint, NULL);
+}
+
+void ls_script_pane_bind(LsScriptPane *self, LsDocument *document) {
+  self->document = g_object_ref(document);
+  self->script = ls_document_get_script(document);
+  self->buffer = ls_script_get_buffer(self->script);
+  gtk_text_view_set_buffer(self->text, self->buffer);
+  ls_buffer_follow_style(self->buffer);
+  prepare_preview(gtk_text_view_get_buffer(self->preview), self->buffer);
+
+  const LsPalette *palette = ls_palette(FALSE);
+  GdkRGBA selected = ls_rgba(palette->selection, 0.3f);
+  self->step_tag = ls_buffer_new_line_tag(self->buffer, "step", ls_rgba(palette->selection, 0.16f));
+  self->selected_tag =
+      gtk_text_buffer_create_tag(self->buffer, "selected", "background-rgba", &selected, NULL);
+  self->severity_tags[LS_SEVERITY_WARNING] =
+      new_underline(self->buffer, "warning", palette->marks[LS_GRAPH_MARK_CHANGED]);
+  self->severity_tags[LS_SEVERITY_ERROR] = new_underline(self->buffer, "error", palette->fault);
+
+  ls_watch(document, "timeline-changed", show_preview, self);
+  ls_watch(document, "step-changed", show_step, self);
+  ls_watch(document, "selection-changed", show_selection, self);
+  ls_watch(document, "diagnostics-changed", show_diagnostics, self);
+  ls_watch(self->script, "opened", on_opened, self);
+  ls_watch(self->script, "evaluated", on_evaluated, self);
+  ls_watch(self->buffer, "cursor-moved", on_cursor_moved, self);
+  ls_watch(self->buffer, "changed", on_text_changed, self);
+}
+
+static void ls_script_pane_dispose(GObject *object) {
+  g_clear_object(&LS_SCRIPT_PANE(object)->document);
+  G_OBJECT_CLASS(ls_script_pane_parent_class)->dispose(object);
+}
+
+static void ls_script_pane_class_init(LsScriptPaneClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  G_OBJECT_CLASS(klass)->dispose = ls_script_pane_dispose;
+  gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("script-pane.ui"));
+  gtk_widget_class_bind_template_child(widget_class, LsScriptPane, text);
+  gtk_widget_class_bind_template_child(widget_class, LsScriptPane, preview);
+  gtk_widget_class_bind_template_child(widget_class, LsScriptPane, stack);
+  gtk_widget_class_bind_template_callback(widget_class, on_query_tooltip);
+}
+
+static void ls_script_pane_init(LsScriptPane *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,287 @@
+#include "app/gui/script.h"
+
+#include "app/gui/job.h"
+#include "app/gui/script-file.h"
+#include "app/gui/support.h"
+#include "ir/timeline/edits.h"
+
+enum {
+  TYPING_PAUSE_MS = 120,
+  /* Past these a text view takes seconds to respond. */
+  MAX_EDITABLE_BYTES = 4 << 20,
+  MAX_EDITABLE_LINE_BYTES = 20000,
+  MAX_HIGHLIGHTED_LINE_BYTES = 4000,
+};
+
+struct _LsScript {
+  GObject parent_instance;
+  GtkTextBuffer *buffer;
+  char *path, *name, *trace, *etag;
+  GFileMonitor *monitor;
+  LsJob reading, rereading, writing;
+  const LsScriptFile *latest; /* the result of reading */
+  gboolean editable, lower;
+  guint edits; /* counts changes to the buffer */
+  guint edits_read, edits_written;
+};
+
+G_DEFINE_FINAL_TYPE(LsScript, ls_script, G_TYPE_OBJECT)
+
+static void replace_string(char **slot, const char *text) {
+  char *copy = g_strdup(text);
+  g_free(*slot);
+  *slot = copy;
+}
+
+static void read_file(LsArena *arena, void *file, GCancellable *cancellable) {
+  ls_script_file_read(arena, file, cancellable);
+}
+
+static void write_file(LsArena *arena, void *file, GCancellable *cancellable G_GNUC_UNUSED) {
+  ls_script_file_write(arena, file);
+}
+
+static void start(LsScript *self, LsJob *job, const LsJobKind *kind, LsScriptFile fields) {
+  LsArena *arena = ls_arena_new();
+  LsScriptFile file = {.path = ls_strdup(arena, fields.path),
+                       .name = ls_strdup(arena, fields.name),
+                       .text = ls_strdup(arena, fields.text),
+                       .trace = ls_strdup(arena, fields.trace),
+                       .etag = ls_strdup(arena, fields.etag),
+                       .lower = self->lower};
+  ls_job_start(job, kind, self, arena, ls_arena_copy(arena, &file, sizeof file));
+}
+
+static char *copy_text(LsScript *self) {
+  GtkTextIter first, last;
+  gtk_text_buffer_get_bounds(self->buffer, &first, &last);
+  return gtk_text_buffer_get_text(self->buffer, &first, &last, TRUE);
+}
+
+static void on_evaluated(void *owner, void *file) {
+  LsScript *self = owner;
+  self->latest = file;
+  self->edits_read = self->edits;
+  g_signal_emit_by_name(self, "evaluated");
+}
+
+static void evaluate(LsScript *self) {
+  static const LsJobKind evaluation = {read_file, on_evaluated, TYPING_PAUSE_MS};
+  g_autofree char *text = self->editable ? copy_text(self) : NULL;
+  start(self, &self->reading, &evaluation,
+        (LsScriptFile){.path = self->path, .name = self->name, .text = text, .trace = self->trace});
+}
+
+static void on_buffer_changed(LsScript *self) {
+  self->edits++;
+  evaluate(self);
+}
+
+void ls_script_set_lowering(LsScript *self, gboolean lower) {
+  self->lower = lower;
+  if (self->editable || self->path)
+    evaluate(self);
+}
+
+static gsize longest_line(const LsSource *source) {
+  gsize longest = 0;
+  for (int line = 1; line <= source->n_lines; line++) {
+    LsSpan span = ls_source_line(source, line);
+    longest = MAX(longest, span.end - span.start);
+  }
+  return longest;
+}
+
+static void show_file(LsScript *self, const LsScriptFile *file) {
+  const LsSource *source = file->timeline ? file->timeline->source : NULL;
+  gsize longest = source ? longest_line(source) : 0;
+  self->latest = file;
+  self->edits_read = ++self->edits;
+  self->editable =
+      source && source->length <= MAX_EDITABLE_BYTES && longest <= MAX_EDITABLE_LINE_BYTES;
+  replace_string(&self->etag, file->etag);
+
+  g_signal_handlers_block_by_func(self->buffer, on_buffer_changed, self);
+  gtk_source_buffer_set_highlight_syntax(GTK_SOURCE_BUFFER(self->buffer),
+                                         longest <= MAX_HIGHLIGHTED_LINE_BYTES);
+  gtk_text_buffer_begin_irreversible_action(self->buffer);
+  gtk_text_buffer_set_text(self->buffer, self->editable ? source->text : "", -1);
+  gtk_text_buffer_end_irreversible_action(self->buffer);
+  gtk_text_buffer_set_modified(self->buffer, FALSE);
+  g_signal_handlers_unblock_by_func(self->buffer, on_buffer_changed, self);
+}
+
+/* A file that cannot be read just now, as in the middle of another editor's save, is left as it
+ * was. Our own save is known by its version. */
+static void on_reread(void *owner, void *data) {
+  LsScript *self = owner;
+  LsScriptFile *file = data;
+  if (file->failure || g_strcmp0(file->etag, self->etag) == 0 ||
+      gtk_text_buffer_get_modified(self->buffer))
+    return;
+  ls_job_clear(&self->reading);
+  self->reading.result = g_steal_pointer(&self->rereading.result);
+  show_file(self, file);
+  g_signal_emit_by_name(self, "evaluated");
+}
+
+static void on_file_changed(LsScript *self, GFile *file G_GNUC_UNUSED, GFile *other G_GNUC_UNUSED,
+                            GFileMonitorEvent event) {
+  static const LsJobKind rereading = {read_file, on_reread, TYPING_PAUSE_MS};
+  if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
+    start(self, &self->rereading, &rereading,
+          (LsScriptFile){.path = self->path, .trace = self->trace});
+}
+
+static void set_location(LsScript *self, const char *path, const char *name) {
+  gboolean is_file = path && !g_str_equal(path, "-");
+  g_autofree char *basename = is_file ? g_filename_display_basename(path) : NULL;
+  replace_string(&self->name, is_file ? basename : name ? name : "Standard Input");
+  replace_string(&self->path, is_file ? path : NULL);
+  ls_job_cancel(&self->rereading);
+  g_clear_object(&self->monitor);
+  if (!is_file)
+    return;
+  g_autoptr(GFile) file = g_file_new_for_path(self->path);
+  self->monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
+  if (self->monitor)
+    ls_watch(self->monitor, "changed", on_file_changed, self);
+}
+
+static void on_opened(void *owner, void *data) {
+  LsScript *self = owner;
+  const LsScriptFile *file = data;
+  replace_string(&self->trace, file->trace);
+  set_location(self, file->path, file->name);
+  show_file(self, file);
+  g_signal_emit_by_name(self, "opened");
+}
+
+static const LsJobKind opening = {read_file, on_opened, 0};
+
+void ls_script_open(LsScript *self, const char *path, const char *trace) {
+  start(self, &self->reading, &opening, (LsScriptFile){.path = path, .trace = trace});
+}
+
+void ls_script_open_text(LsScript *self, const char *name, const char *text) {
+  start(self, &self->reading, &opening, (LsScriptFile){.name = name, .text = text});
+}
+
+static void on_written(void *owner, void *data) {
+  LsScript *self = owner;
+  const LsScriptFile *file = data;
+  if (!file->failure) {
+    replace_string(&self->etag, file->etag);
+    set_location(self, file->path, NULL);
+    gtk_text_buffer_set_modified(self->buffer, self->edits != self->edits_written);
+  }
+  g_signal_emit_by_name(self, "saved", file->failure);
+}
+
+void ls_script_save(LsScript *self, const char *path) {
+  static const LsJobKind saving = {write_file, on_written, 0};
+  g_return_if_fail(self->editable && (path || self->path));
+  if (self->writing.cancellable)
+    return; /* a second write would take the first for another program's */
+  g_autofree char *text = copy_text(self);
+  self->edits_written = self->edits;
+  start(self, &self->writing, &saving,
+        (LsScriptFile){
+            .path = path ? path : self->path, .text = text, .etag = path ? NULL : self->etag});
+}
+
+const char *ls_script_get_path(LsScript *self) {
+  return self->path;
+}
+
+const char *ls_script_get_trace(LsScript *self) {
+  return self->trace;
+}
+
+const char *ls_script_get_name(LsScript *self) {
+  return self->name;
+}
+
+LsTimeline *ls_script_get_timeline(LsScript *self) {
+  return self->latest ? self->latest->timeline : NULL;
+}
+
+const char *ls_script_get_failure(LsScript *self) {
+  return self->latest ? self->latest->failure : NULL;
+}
+
+GtkTextBuffer *ls_script_get_buffer(LsScript *self) {
+  return self->buffer;
+}
+
+gboolean ls_script_is_editable(LsScript *self) {
+  return self->editable;
+}
+
+gboolean ls_script_is_current(LsScript *self) {
+  return self->editable && self->edits_read == self->edits && self->latest->timeline;
+}
+
+/* By characters from the start, since the buffer also breaks lines where Python does not. */
+static void locate_offset(LsScript *self, const LsSource *source, guint32 offset,
+                          GtkTextIter *iter) {
+  gtk_text_buffer_get_iter_at_offset(self->buffer, iter, g_utf8_strlen(source->text, offset));
+}
+
+gboolean ls_script_locate(LsScript *self, LsSpan span, GtkTextIter *start, GtkTextIter *end) {
+  if (!span.source || !ls_script_is_current(self) || span.source != self->latest->timeline->source)
+    return FALSE;
+  locate_offset(self, span.source, span.start, start);
+  locate_offset(self, span.source, span.end, end);
+  return TRUE;
+}
+
+gboolean ls_script_edit(LsScript *self, LsEdits edits) {
+  GtkTextIter start, end;
+  LS_EACH (edit, edits)
+    if (!ls_script_locate(self, edit.span, &start, &end))
+      return FALSE;
+
+  /* Last first, so that those still to come find their places unmoved. */
+  g_autoptr(LsArena) arena = ls_arena_new();
+  const LsSource *source = self->latest->timeline->source;
+  LsEdits ordered = ls_edits_compose(arena, source, edits, (LsEdits){0});
+  gtk_text_buffer_begin_user_action(self->buffer);
+  for (int i = ordered.len - 1; i >= 0; i--) {
+    locate_offset(self, source, ordered.items[i].span.start, &start);
+    locate_offset(self, source, ordered.items[i].span.end, &end);
+    gtk_text_buffer_delete(self->buffer, &start, &end);
+    gtk_text_buffer_insert(self->buffer, &start, ordered.items[i].text, -1);
+  }
+  gtk_text_buffer_end_user_action(self->buffer);
+  return TRUE;
+}
+
+static void ls_script_finalize(GObject *object) {
+  LsScript *self = LS_SCRIPT(object);
+  ls_job_clear(&self->reading);
+  ls_job_clear(&self->rereading);
+  ls_job_clear(&self->writing);
+  g_clear_object(&self->monitor);
+  g_clear_object(&self->buffer);
+  g_free(self->path);
+  g_free(self->name);
+  g_free(self->trace);
+  g_free(self->etag);
+  G_OBJECT_CLASS(ls_script_parent_class)->finalize(object);
+}
+
+static void ls_script_class_init(LsScriptClass *klass) {
+  G_OBJECT_CLASS(klass)->finalize = ls_script_finalize;
+  ls_add_signal(LS_TYPE_SCRIPT, "opened");
+  ls_add_signal(LS_TYPE_SCRIPT, "evaluated");
+  g_signal_new("saved", LS_TYPE_SCRIPT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+               G_TYPE_STRING);
+}
+
+static void ls_script_init(LsScript *self) {
+  GtkSourceLanguageManager *languages = gtk_source_language_manager_get_default();
+  self->buffer = g_object_new(GTK_SOURCE_TYPE_BUFFER, "language",
+                              gtk_source_language_manager_get_language(languages, "python3"), NULL);
+  ls_watch(self->buffer, "changed", on_buffer_changed, self);
+}

@@ -1,0 +1,129 @@
+#include "app/gui/support.h"
+
+void ls_add_signal(GType type, const char *name) {
+  g_signal_new(name, type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+char *ls_message_markup(const char *message) {
+  g_autofree char *valid = g_utf8_make_valid(message, -1);
+  g_auto(GStrv) parts = g_strsplit(valid, "`", -1);
+  GString *markup = g_string_new(NULL);
+  for (int i = 0; parts[i]; i++) {
+    g_autofree char *escaped = g_markup_escape_text(parts[i], -1);
+    if (i % 2 == 0)
+      g_string_append(markup, escaped);
+    else
+      g_string_append_printf(markup, parts[i + 1] ? "<tt><b>%s</b></tt>" : "`%s", escaped);
+  }
+  return g_string_free(markup, FALSE);
+}
+
+void ls_label_set_message(GtkLabel *label, const char *message) {
+  g_autofree char *markup = ls_message_markup(message);
+  gtk_label_set_markup(label, markup);
+}
+
+void ls_status_page_explain(AdwStatusPage *page, const char *title, const char *text) {
+  g_autofree char *markup = ls_message_markup(text);
+  adw_status_page_set_title(page, title);
+  adw_status_page_set_description(page, markup);
+}
+
+void ls_widget_set_class(void *widget, const char *name, gboolean wanted) {
+  if (wanted)
+    gtk_widget_add_css_class(widget, name);
+  else
+    gtk_widget_remove_css_class(widget, name);
+}
+
+gboolean ls_is_dark(void) {
+  return adw_style_manager_get_dark(adw_style_manager_get_default());
+}
+
+GdkRGBA ls_rgba(guint32 colour, float opacity) {
+  return (GdkRGBA){(colour >> 16) / 255.0f, (colour >> 8 & 0xff) / 255.0f, (colour & 0xff) / 255.0f,
+                   opacity};
+}
+
+static void apply_style(GtkSourceBuffer *buffer) {
+  GtkSourceStyleSchemeManager *schemes = gtk_source_style_scheme_manager_get_default();
+  const char *name = ls_is_dark() ? "Adwaita-dark" : "Adwaita";
+  gtk_source_buffer_set_style_scheme(buffer,
+                                     gtk_source_style_scheme_manager_get_scheme(schemes, name));
+}
+
+void ls_buffer_follow_style(GtkTextBuffer *buffer) {
+  apply_style(GTK_SOURCE_BUFFER(buffer));
+  ls_watch(adw_style_manager_get_default(), "notify::dark", apply_style, buffer);
+}
+
+void ls_buffer_remove_tag(GtkTextBuffer *buffer, GtkTextTag *tag) {
+  GtkTextIter start, end;
+  gtk_text_buffer_get_bounds(buffer, &start, &end);
+  gtk_text_buffer_remove_tag(buffer, tag, &start, &end);
+}
+
+int ls_buffer_cursor_line(GtkTextBuffer *buffer) {
+  GtkTextIter cursor;
+  gtk_text_buffer_get_iter_at_mark(buffer, &cursor, gtk_text_buffer_get_insert(buffer));
+  return gtk_text_iter_get_line(&cursor);
+}
+
+GtkTextTag *ls_buffer_new_line_tag(GtkTextBuffer *buffer, const char *name, GdkRGBA colour) {
+  return gtk_text_buffer_create_tag(buffer, name, "paragraph-background-rgba", &colour, NULL);
+}
+
+void ls_text_view_reveal(GtkTextView *view, const GtkTextIter *place) {
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(view);
+  GtkTextMark *mark = gtk_text_buffer_get_mark(buffer, "revealed");
+  if (mark)
+    gtk_text_buffer_move_mark(buffer, mark, place);
+  else
+    mark = gtk_text_buffer_create_mark(buffer, "revealed", place, TRUE);
+  gtk_text_view_scroll_to_mark(view, mark, 0.3, FALSE, 0, 0);
+}
+
+static const struct {
+  const char *icon, *style;
+} severities[] = {
+    [LS_SEVERITY_ERROR] = {"ls-error-symbolic", "error"},
+    [LS_SEVERITY_WARNING] = {"dialog-warning-symbolic", "warning"},
+    [LS_SEVERITY_NOTE] = {"dialog-information-symbolic", "accent"},
+};
+
+const char *ls_severity_icon(LsSeverity severity) {
+  return severities[severity].icon;
+}
+
+const char *ls_severity_class(LsSeverity severity) {
+  return severities[severity].style;
+}
+
+static void on_file_response(GtkWidget *owner, int response, GtkFileChooser *chooser) {
+  g_autoptr(GFile) file =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
+  LsFileChosen chosen = g_object_get_data(G_OBJECT(chooser), "chosen");
+  chosen(owner, file ? g_file_peek_path(file) : NULL);
+  g_object_set_data(G_OBJECT(owner), "chooser", NULL);
+}
+
+void ls_choose_file(GtkWidget *owner, const char *title, const char *suggestion,
+                    LsFileChosen chosen) {
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
+      title, GTK_WINDOW(gtk_widget_get_root(owner)),
+      suggestion ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+  if (suggestion)
+    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), suggestion);
+  g_object_set_data(G_OBJECT(chooser), "chosen", chosen);
+  g_object_set_data_full(G_OBJECT(owner), "chooser", chooser, g_object_unref);
+  ls_watch(chooser, "response", on_file_response, owner);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+void ls_toast(GtkWidget *widget, const char *text) {
+  g_autofree char *markup = ls_message_markup(text);
+  adw_toast_overlay_add_toast(
+      ADW_TOAST_OVERLAY(gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY)),
+      adw_toast_new(markup));
+}

@@ -1,0 +1,57 @@
+/* Small things that several widgets need. */
+#pragma once
+
+#include "render/graph/palette.h"
+
+#include <adwaita.h>
+#include <gtksourceview/gtksource.h>
+
+#define LS_APPLICATION_ID "org.loopscope.Loopscope"
+#define LS_RESOURCE(name) "/org/loopscope/Loopscope/" name
+
+/* Calls @handler with @owner as its first argument, for as long as @owner lives. */
+#define ls_watch(source, signal, handler, owner)                                                   \
+  g_signal_connect_object((source), (signal), G_CALLBACK(handler), (owner), G_CONNECT_SWAPPED)
+
+/* Defines a signal without arguments. */
+void ls_add_signal(GType type, const char *name);
+
+/* Pango markup for a message, with the names between backticks set as code. The caller frees it. */
+char *ls_message_markup(const char *message);
+void ls_label_set_message(GtkLabel *label, const char *message);
+
+/* A status page takes markup, and @text is plain. */
+void ls_status_page_explain(AdwStatusPage *page, const char *title, const char *text);
+
+/* Gives @widget the style class @name, or takes it away. */
+void ls_widget_set_class(void *widget, const char *name, gboolean wanted);
+
+gboolean ls_is_dark(void);
+GdkRGBA ls_rgba(guint32 colour, float opacity);
+
+/* Keeps the colours of @buffer in step with the light or dark style. */
+void ls_buffer_follow_style(GtkTextBuffer *buffer);
+void ls_buffer_remove_tag(GtkTextBuffer *buffer, GtkTextTag *tag);
+
+/* Counted from 0. */
+int ls_buffer_cursor_line(GtkTextBuffer *buffer);
+
+/* A tag that tints the whole width of its lines. */
+GtkTextTag *ls_buffer_new_line_tag(GtkTextBuffer *buffer, const char *name, GdkRGBA colour);
+
+/* Scrolls @view as little as will show @place, once its lines have been measured. */
+void ls_text_view_reveal(GtkTextView *view, const GtkTextIter *place);
+
+const char *ls_severity_icon(LsSeverity severity);
+
+/* The style class that gives its colour. */
+const char *ls_severity_class(LsSeverity severity);
+
+/* Asks for a file, and calls @chosen with its path, or with NULL if the user cancels.
+ * With a @suggestion it is a file to save. */
+typedef void (*LsFileChosen)(void *owner, const char *path);
+void ls_choose_file(GtkWidget *owner, const char *title, const char *suggestion,
+                    LsFileChosen chosen);
+
+/* Shows @text for a moment at the foot of the window that holds @widget. */
+void ls_toast(GtkWidget *widget, const char *text);

@@ -1,0 +1,35 @@
+#include "app/gui/welcome.h"
+
+#include "app/gui/examples.h"
+#include "app/gui/support.h"
+
+struct _LsWelcome {
+  AdwBin parent_instance;
+  GtkFlowBox *examples;
+};
+
+G_DEFINE_FINAL_TYPE(LsWelcome, ls_welcome, ADW_TYPE_BIN)
+
+static GtkWidget *new_card(const LsExample *example) {
+  g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(LS_RESOURCE("example-card.ui"));
+  gtk_label_set_text(GTK_LABEL(gtk_builder_get_object(builder, "title")), example->title);
+  gtk_label_set_text(GTK_LABEL(gtk_builder_get_object(builder, "file")), example->file);
+  GtkActionable *button = GTK_ACTIONABLE(gtk_builder_get_object(builder, "button"));
+  gtk_actionable_set_action_target(button, "s", example->file);
+  gtk_actionable_set_action_name(button, "win.open-example");
+  return g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "child", button, "focusable", FALSE, NULL);
+}
+
+static void ls_welcome_class_init(LsWelcomeClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("welcome.ui"));
+  gtk_widget_class_bind_template_child(widget_class, LsWelcome, examples);
+}
+
+static void ls_welcome_init(LsWelcome *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+  g_autoptr(LsArena) arena = ls_arena_new();
+  LsExamples examples = ls_examples(arena);
+  LS_EACH (example, examples)
+    gtk_flow_box_append(self->examples, new_card(&example));
+}

@@ -1,0 +1,52 @@
+/* What the files of the window share. */
+#pragma once
+
+#include "app/gui/code-view.h"
+#include "app/gui/diff-view.h"
+#include "app/gui/graph-view.h"
+#include "app/gui/problems.h"
+#include "app/gui/script-pane.h"
+#include "app/gui/status-bar.h"
+#include "app/gui/step-list.h"
+#include "app/gui/window.h"
+
+/* What the user asked for that would discard the edits. */
+typedef struct {
+  void (*proceed)(LsWindow *self); /* NULL if nothing is waiting */
+  char *name, *trace;
+} LsDeparture;
+
+struct _LsWindow {
+  AdwApplicationWindow parent_instance;
+  AdwWindowTitle *title;
+  GtkWidget *switcher, *save_button;
+  GMenu *examples_menu;
+  GtkStack *pages;
+  AdwStatusPage *failure;
+  GtkRevealer *banner;
+  GtkLabel *banner_text;
+  GtkWidget *banner_buttons;
+  AdwViewStack *views;
+  LsStepList *step_list;
+  LsScriptPane *script_pane;
+  LsDiffView *diff_view;
+  LsGraphView *graph_view;
+  LsCodeView *code_view;
+  LsProblems *problems;
+  LsStatusBar *status_bar;
+
+  LsDocument *document;
+  LsScript *script;
+  LsDeparture departure;
+  int shown_problem;     /* the one that F8 last went to, or -1 */
+  gboolean had_problems; /* errors or warnings, when the diagnostics last changed */
+};
+
+/* window-files.c: opening, saving and closing. */
+void ls_window_class_init_files(GtkWidgetClass *widget_class);
+void ls_window_init_files(LsWindow *self);
+void ls_window_clear_departure(LsWindow *self);
+
+/* window-actions.c: moving between steps, views and problems, and fixing them. */
+void ls_window_class_init_actions(GtkWidgetClass *widget_class);
+void ls_window_init_actions(LsWindow *self);

@@ -1,0 +1,142 @@
+#include "app/gui/support.h"
+#include "app/gui/welcome.h"
+#include "app/gui/window-private.h"
+
+G_DEFINE_FINAL_TYPE(LsWindow, ls_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static char *describe_folder(const char *path) {
+  if (!path)
+    return g_strdup("");
+  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+  g_autofree char *folder = g_path_get_dirname(absolute);
+  g_autofree char *name = g_filename_display_name(folder);
+  g_autofree char *home = g_strconcat(g_get_home_dir(), "/", NULL);
+  return g_str_has_prefix(name, home) ? g_strconcat("~/", name + strlen(home), NULL)
+                                      : g_steal_pointer(&name);
+}
+
+static void show_title(LsWindow *self) {
+  const char *name = ls_script_get_name(self->script);
+  gboolean modified = gtk_text_buffer_get_modified(ls_script_get_buffer(self->script));
+  g_autofree char *title = g_strconcat(modified ? "• " : "", name, NULL);
+  g_autofree char *folder = describe_folder(ls_script_get_path(self->script));
+  g_autofree char *window_title = g_strconcat(title, " – Loopscope", NULL);
+  adw_window_title_set_title(self->title, title);
+  adw_window_title_set_subtitle(self->title, folder);
+  gtk_window_set_title(GTK_WINDOW(self), window_title);
+  gtk_widget_set_visible(self->save_button, modified);
+}
+
+static void on_opened(LsWindow *self) {
+  const char *failure = ls_script_get_failure(self->script);
+  if (failure)
+    ls_status_page_explain(self->failure, "This Cannot Be Opened", failure);
+  gtk_stack_set_visible_child_name(self->pages, failure ? "failure" : "work");
+  gtk_widget_set_visible(self->switcher, !failure);
+  show_title(self);
+  if (!failure)
+    ls_step_list_focus(self->step_list);
+}
+
+static void show_banner(LsWindow *self) {
+  const LsFix *fix = ls_document_get_previewed_fix(self->document);
+  const char *failure = ls_script_get_failure(self->script);
+  gboolean is_needed = fix || ls_document_is_outdated(self->document);
+  gtk_revealer_set_reveal_child(self->banner, is_needed);
+  if (!is_needed)
+    return;
+  g_autofree char *text = fix ? g_strconcat("Preview: ", fix->title, NULL)
+                              : g_strdup_printf("This is the last version that could be read%s%s",
+                                                failure ? ". " : "", failure ? failure : "");
+  ls_label_set_message(self->banner_text, text);
+  gtk_widget_set_visible(self->banner_buttons, fix != NULL);
+}
+
+/* The panel comes and goes with the errors and warnings, and in between it is the user's to open
+ * or close. */
+static void on_diagnostics_changed(LsWindow *self) {
+  LsDiags diagnostics = ls_document_get_diagnostics(self->document);
+  gboolean has_problems = diagnostics.len > 0 && diagnostics.items[0]->severity != LS_SEVERITY_NOTE;
+  if (has_problems != self->had_problems)
+    gtk_widget_set_visible(GTK_WIDGET(self->problems), has_problems);
+  self->had_problems = has_problems;
+  self->shown_problem = -1;
+  show_banner(self);
+}
+
+gboolean ls_window_show_view(LsWindow *self, const char *name) {
+  const LsGraphKind *kind = ls_graph_kind_find(name);
+  GtkWidget *view = adw_view_stack_get_child_by_name(self->views, kind ? "graph" : name);
+  if (kind)
+    ls_graph_view_set_kind(self->graph_view, kind);
+  if (view)
+    adw_view_stack_set_visible_child(self->views, view);
+  return view != NULL;
+}
+
+LsWindow *ls_window_new(GtkApplication *application) {
+  return g_object_new(LS_TYPE_WINDOW, "application", application, NULL);
+}
+
+LsDocument *ls_window_get_document(LsWindow *self) {
+  return self->document;
+}
+
+static void ls_window_dispose(GObject *object) {
+  LsWindow *self = LS_WINDOW(object);
+  ls_window_clear_departure(self);
+  g_action_map_remove_action(G_ACTION_MAP(self), "problems"); /* which holds the panel */
+  G_OBJECT_CLASS(ls_window_parent_class)->dispose(object);
+  g_clear_object(&self->document);
+}
+
+static void ls_window_class_init(LsWindowClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  G_OBJECT_CLASS(klass)->dispose = ls_window_dispose;
+  const GType children[] = {LS_TYPE_WELCOME,   LS_TYPE_STEP_LIST,  LS_TYPE_SCRIPT_PANE,
+                            LS_TYPE_DIFF_VIEW, LS_TYPE_GRAPH_VIEW, LS_TYPE_CODE_VIEW,
+                            LS_TYPE_PROBLEMS,  LS_TYPE_STATUS_BAR};
+  for (gsize i = 0; i < G_N_ELEMENTS(children); i++)
+    g_type_ensure(children[i]);
+  gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("window.ui"));
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, title);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, switcher);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, save_button);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, examples_menu);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, pages);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, failure);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, banner);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, banner_text);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, banner_buttons);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, views);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, step_list);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, script_pane);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, diff_view);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, graph_view);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, code_view);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, problems);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, status_bar);
+  ls_window_class_init_files(widget_class);
+  ls_window_class_init_actions(widget_class);
+}
+
+static void ls_window_init(LsWindow *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+  self->document = g_object_new(LS_TYPE_DOCUMENT, NULL);
+  self->script = ls_document_get_script(self->document);
+  ls_step_list_bind(self->step_list, self->document);
+  ls_script_pane_bind(self->script_pane, self->document);
+  ls_diff_view_bind(self->diff_view, self->document);
+  ls_graph_view_bind(self->graph_view, self->document);
+  ls_code_view_bind(self->code_view, self->document);
+  ls_problems_bind(self->problems, self->document);
+  ls_status_bar_bind(self->status_bar, self->document);
+
+  ls_watch(self->script, "opened", on_opened, self);
+  ls_watch(self->script, "saved", show_title, self);
+  ls_watch(ls_script_get_buffer(self->script), "modified-changed", show_title, self);
+  ls_watch(self->document, "diagnostics-changed", on_diagnostics_changed, self);
+  ls_watch(self->document, "timeline-changed", show_banner, self);
+  ls_window_init_files(self);
+  ls_window_init_actions(self);
+}

@@ -1,0 +1,18 @@
+/* The window: one document, and the panes that show it. */
+#pragma once
+
+#include "app/gui/document.h"
+
+#include <adwaita.h>
+
+#define LS_TYPE_WINDOW (ls_window_get_type())
+G_DECLARE_FINAL_TYPE(LsWindow, ls_window, LS, WINDOW, AdwApplicationWindow)
+
+LsWindow *ls_window_new(GtkApplication *application);
+LsDocument *ls_window_get_document(LsWindow *self);
+
+/* Asks first if there are edits to lose. @trace may be NULL. */
+void ls_window_open(LsWindow *self, const char *path, const char *trace);
+
+/* @name is "diff", "graph", "code", or the name of a kind of graph. FALSE if it is none. */
+gboolean ls_window_show_view(LsWindow *self, const char *name);
