@@ -1,5 +1,6 @@
 /* `loopscope primitives`. With --markdown it writes docs/primitives.md. */
 #include "app/cli/commands.h"
+#include "ir/timeline/registry.h"
 
 static const char *default_of(LsArena *arena, const LsParamSpec *param) {
   if (param->kind == LS_PARAM_BOOL)
@@ -52,7 +53,7 @@ LsExit ls_command_primitives(LsCli *cli) {
                     "# Primitives\n\n"
                     "The methods of `tir.Schedule` that scripts and traces can call. This page is "
                     "written by\n`loopscope primitives --markdown` from the registry in "
-                    "`ir/schedule/`. [Schedules](schedules.md) says how they\nare replayed.\n");
+                    "`ir/timeline/`. [Schedules](schedules.md) says how they\nare replayed.\n");
   print_role(cli, LS_ROLE_TRANSFORM, "Steps", markdown);
   print_role(cli, LS_ROLE_QUERY, "Queries", markdown);
   print_role(cli, LS_ROLE_SAMPLE, "Choices", markdown);

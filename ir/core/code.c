@@ -8,6 +8,7 @@ static const LsCode codes[] = {
 #include "ir/core/codes/open.inc"
 #include "ir/core/codes/schedule.inc"
 #include "ir/core/codes/stage.inc"
+#include "ir/core/codes/tensorize.inc"
 #include "ir/core/codes/verify.inc"
 };
 

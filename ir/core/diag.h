@@ -43,6 +43,7 @@ typedef struct {
   LsStrings notes;
   const char *tvm_says; /* TVM's own wording, so that a search finds it; or NULL */
   LsFixes fixes;
+  struct LsComparison *comparison; /* both sides of a failed tensorize; else NULL */
 } LsDiag;
 typedef LS_LIST(LsDiag *) LsDiags;
 

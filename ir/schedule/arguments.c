@@ -10,7 +10,7 @@ static const char *describe(const LsArg *arg) {
       [LS_ARG_LOOP] = "a loop",         [LS_ARG_BLOCK] = "a block",
       [LS_ARG_BUFFER] = "a buffer",     [LS_ARG_LIST] = "a list",
       [LS_ARG_DICT] = "a dict",         [LS_ARG_INDEX_MAP] = "an index map",
-      [LS_ARG_FUNCTION] = "a function",
+      [LS_ARG_FUNCTION] = "a function", [LS_ARG_INTRIN] = "an intrinsic",
   };
   return kinds[arg->kind];
 }

@@ -32,7 +32,6 @@ ir_sources += files(
   'program.c',
   'queries.c',
   'reducer.c',
-  'registry.c',
   'reindex.c',
   'reindex_cache.c',
   'reorder.c',

@@ -1,5 +1,5 @@
-/* The one registry of schedule primitives. The script reader, the trace reader and the reference
- * page all read its rows. A primitive is a pure function: it leaves its input program alone. */
+/* Schedule primitives, each a row of the registry (ir/timeline/registry.h). A primitive is a pure
+ * function: it leaves its input program alone. */
 #pragma once
 
 #include "ir/core/diag.h"
@@ -19,6 +19,7 @@ typedef enum {
   LS_ARG_DICT,      /* list: key, value, key, value... */
   LS_ARG_INDEX_MAP, /* index_map */
   LS_ARG_FUNCTION,  /* function */
+  LS_ARG_INTRIN,    /* intrin */
 } LsArgKind;
 
 /* Loop handles from `sample_compute_location` that stand for "stay where it is" and "inline". */
@@ -49,6 +50,7 @@ struct LsArg {
     LsArgs list;
     const LsIndexMap *index_map;
     const LsIndexFunction *function;
+    const struct LsIntrin *intrin;
   };
 };
 
@@ -115,12 +117,6 @@ typedef struct {
   /* After a refusal: what the call would have made with the rule waived, if anything. */
   const LsModule *forced;
 } LsOutcome;
-
-const LsPrimitive *const *ls_primitives(int *count);
-
-/* These know the names of every release, `get_sblock` as well as `get_block`. NULL if unknown. */
-const LsPrimitive *ls_primitive_find(const char *name);
-const LsPrimitive *ls_primitive_find_trace_kind(const char *kind);
 
 /* Binds the arguments as Python would, checks them and applies @primitive. Diagnostics and new
  * statements get @span. */

@@ -4,6 +4,7 @@ ir_sources += files(
   'proposal.c',
   'refusal.c',
   'stage-run.c',
+  'registry.c',
   'timeline.c',
   'verifier.c',
 )

@@ -5,8 +5,9 @@
 
 #include "ir/core/diag.h"
 #include "ir/graph/op-graph.h"
-#include "ir/schedule/primitive.h"
 #include "ir/te/schedule.h"
+#include "ir/tensorize/intrinsic.h"
+#include "ir/timeline/registry.h"
 #include "ir/verify/verdict.h"
 
 typedef enum {
@@ -72,7 +73,8 @@ typedef struct {
   const LsSource *source; /* the script; NULL if the input has none */
   LsDialect dialect;      /* the one that the input is written in */
   LS_LIST(LsStep *) steps;
-  LsDiags diagnostics; /* in the order found */
+  LsDiags diagnostics;  /* in the order found */
+  LsIntrins intrinsics; /* those that the script registers */
 } LsTimeline;
 
 /* Reference counted, so that a worker can outlive the view that started it. */

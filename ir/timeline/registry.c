@@ -1,9 +1,13 @@
+#include "ir/timeline/registry.h"
+
 #include "ir/schedule/call.h"
+#include "ir/tensorize/tensorize.h"
 
 static const LsPrimitive *const primitives[] = {
 #define PRIMITIVE(name) &ls_primitive_##name,
 #include "ir/schedule/registry.inc"
 #undef PRIMITIVE
+    &ls_primitive_tensorize,
 };
 
 const LsPrimitive *const *ls_primitives(int *count) {
