@@ -75,6 +75,7 @@ struct LsPyScope {
   LsPyDict owners;           /* the scope of each name that was declared global or nonlocal */
   const LsPyStr *class_name; /* for a class's body, which its functions do not see */
   gboolean is_comprehension;
+  LsPyValue doubtful_break; /* the opaque value on which it depends whether a loop was left */
 };
 
 LsPyScope *ls_py_scope_new(LsPy *py, LsPyScope *parent);

@@ -86,8 +86,11 @@ typedef struct {
 struct LsPyType {
   const char *name;
   const LsPyNative *methods;
-  const LsPyNative *statics; /* attributes of the type itself */
+  const LsPyNative *statics;   /* attributes of the type itself */
+  gboolean is_partly_modelled; /* an attribute that it lacks is opaque, not an error */
   LsPyValue (*construct)(LsPyCall *call);
+  gboolean constructs_purely;                /* see LsPyNative */
+  gboolean (*has_instance)(LsPyValue value); /* for `isinstance`, if not just its own values */
   LsPyValue (*call)(LsPyCall *call);
   LsPyValue (*attribute)(LsPy *py, LsPyValue self, const LsPyStr *name); /* before `methods` */
   void (*set_attribute)(LsPy *py, LsPyValue self, const LsPyStr *name, LsPyValue value);
@@ -101,6 +104,7 @@ struct LsPyType {
   LsPyValue (*choose)(LsPy *py, LsPyValue self, LsPyValue then, LsPyValue otherwise);
   /* The value that this one stands for in arithmetic and conversions. */
   LsPyValue (*operand)(LsPy *py, LsPyValue self);
+  LsPyValue (*index)(LsPy *py, LsPyValue self); /* as an int, where Python needs one */
   /* @cursor starts at 0 and is the hook's own. */
   LsPyValue (*next)(LsPy *py, LsPyValue self, gint64 *cursor);
   gint64 (*length)(LsPy *py, LsPyValue self);
