@@ -9,6 +9,7 @@ ir_sources += files(
   'presburger.c',
   'presburger_of.c',
   'simplify.c',
+  'solver.c',
   'sum.c',
   'sum_bounds.c',
   'sum_divide.c',

@@ -2,59 +2,9 @@
 #include "ir/arith/solver.h"
 
 #include <isl/flow.h>
-#include <isl/options.h>
 #include <isl/point.h>
 #include <isl/space.h>
 #include <isl/val.h>
-
-LsSolver *ls_solver_new(void) {
-  LsSolver *solver = g_new0(LsSolver, 1);
-  solver->context = isl_ctx_alloc();
-  isl_options_set_on_error(solver->context, ISL_ON_ERROR_CONTINUE);
-  return solver;
-}
-
-void ls_solver_free(LsSolver *solver) {
-  isl_ctx_free(solver->context);
-  g_free(solver);
-}
-
-void ls_solver_begin(LsSolver *solver, LsArena *arena, gulong quota, GCancellable *cancellable) {
-  solver->arena = arena;
-  solver->cancellable = cancellable;
-  isl_ctx_resume(solver->context);
-  isl_ctx_reset_error(solver->context);
-  isl_ctx_reset_operations(solver->context);
-  isl_ctx_set_max_operations(solver->context, quota);
-}
-
-gboolean ls_solver_failed(const LsSolver *solver) {
-  return isl_ctx_last_error(solver->context) != isl_error_none || isl_ctx_aborted(solver->context);
-}
-
-static void free_set(void *set) {
-  isl_set_free(set);
-}
-
-static void free_map(void *map) {
-  isl_map_free(map);
-}
-
-static void *keep(LsSolver *solver, void *object, GDestroyNotify destroy) {
-  if (object)
-    ls_arena_adopt(solver->arena, object, destroy);
-  if (!object || g_cancellable_is_cancelled(solver->cancellable))
-    isl_ctx_abort(solver->context);
-  return ls_solver_failed(solver) ? NULL : object;
-}
-
-const LsSet *ls_solver_keep_set(LsSolver *solver, isl_set *set) {
-  return keep(solver, set, free_set);
-}
-
-const LsMap *ls_solver_keep_map(LsSolver *solver, isl_map *map) {
-  return keep(solver, map, free_map);
-}
 
 static gboolean answer(LsSolver *solver, isl_bool result) {
   if (result == isl_bool_error)
@@ -221,6 +171,12 @@ const LsMap *ls_map_without(LsSolver *solver, const LsMap *relation, const LsSet
   isl_map *left_out = isl_map_move_dims(isl_map_from_range(ls_isl_set(pairs)), isl_dim_in, 0,
                                         isl_dim_out, 0, MAX(rank, 0));
   return ls_solver_keep_map(solver, isl_map_subtract(ls_isl_map(relation), left_out));
+}
+
+const LsMap *ls_map_truncate(LsSolver *solver, const LsMap *relation, int count) {
+  int excess = MAX(isl_map_dim((isl_map *)relation, isl_dim_in) - count, 0);
+  return ls_solver_keep_map(solver,
+                            isl_map_project_out(ls_isl_map(relation), isl_dim_in, count, excess));
 }
 
 const LsMap *ls_map_hull(LsSolver *solver, const LsMap *relation) {

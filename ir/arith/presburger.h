@@ -19,8 +19,16 @@ LsSolver *ls_solver_new(void);
 void ls_solver_free(LsSolver *solver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LsSolver, ls_solver_free)
 
-/* Starts a task that may take @quota of isl's operations. @cancellable may be NULL. */
-void ls_solver_begin(LsSolver *solver, LsArena *arena, gulong quota, GCancellable *cancellable);
+typedef struct {
+  gulong operations; /* as isl counts them */
+  double seconds;    /* of processor time */
+} LsQuota;
+
+/* All that follows is done within a task, on one thread. @cancellable may be NULL. */
+void ls_solver_begin(LsSolver *solver, LsArena *arena, LsQuota quota, GCancellable *cancellable);
+
+/* Returns whether the task kept within its quota. */
+gboolean ls_solver_end(LsSolver *solver);
 gboolean ls_solver_failed(const LsSolver *solver);
 
 /* ---- From expressions ---- */
@@ -93,6 +101,9 @@ const LsMap *ls_map_pairs_to_range(LsSolver *solver, const LsMap *relation);
 
 /* The part of @relation whose pairs are not among @pairs. */
 const LsMap *ls_map_without(LsSolver *solver, const LsMap *relation, const LsSet *pairs);
+
+/* With only the first @count coordinates of its domain. */
+const LsMap *ls_map_truncate(LsSolver *solver, const LsMap *relation, int count);
 
 /* All pairs that satisfy the linear equations that every pair of @relation does. */
 const LsMap *ls_map_hull(LsSolver *solver, const LsMap *relation);

@@ -5,11 +5,18 @@
 
 #include <isl/map.h>
 #include <isl/set.h>
+#include <time.h>
 
 struct LsSolver {
   isl_ctx *context;
-  LsArena *arena;
+  GThread *watcher;
+  GMutex lock; /* held to change what follows */
+  GCond changed;
+  gboolean is_closing;
+  LsArena *arena; /* NULL between tasks */
   GCancellable *cancellable;
+  clockid_t clock; /* of the thread that does the task */
+  double deadline;
 };
 
 /* isl's functions consume their arguments, so each use takes a reference of its own... */

@@ -37,6 +37,11 @@ static void give_up(Flow *flow, const char *why) {
   flow->inquiry.model->obstacle = ls_format(flow->arena, "`%s` %s", flow->buffer->name, why);
 }
 
+static void give_up_on_keys(Flow *flow) {
+  flow->inquiry.model->keys_are_ambiguous = TRUE;
+  give_up(flow, "holds different values for the same indices");
+}
+
 /* ---- Telling updates from writes ---- */
 
 static gboolean can_be_reordered(const LsTerm *term) {
@@ -99,7 +104,51 @@ static void sort_uses(Flow *flow, gboolean with_updates) {
 
 /* ---- Bases ---- */
 
+/* Whether @write touches all that @use does, in each iteration of their @depth outer loops. */
+static gboolean covers(Flow *flow, const LsUse *write, const LsUse *use, int depth) {
+  LsSolver *solver = flow->solver;
+  return ls_map_is_subset(solver, ls_map_truncate(solver, use->cells, depth),
+                          ls_map_truncate(solver, write->cells, depth));
+}
+
+/* Those of @pairs in which @first runs before @second. A store runs after its own reads. */
+static const LsMap *running_first(Flow *flow, const LsUse *first, const LsUse *second,
+                                  const LsMap *pairs) {
+  int depth = ls_nesting_common_loops(&first->place, &second->place);
+  return ls_map_rising(flow->solver, pairs, depth, first->place.order <= second->place.order);
+}
+
+/* Finding the last of many writes is slow, and two common kinds of buffer do not need it. Returns
+ * the bases of @use if they all lie in @write, the buffer's only store; or else NULL. */
+static const LsMap *obvious_bases(Flow *flow, const LsUse *use, const LsUse *write) {
+  LsSolver *solver = flow->solver;
+  const LsMap *pairs = ls_map_meet(solver, use->cells, write->cells);
+  /* A cache, filled just before it is read. If it is filled twice, that is with the same values. */
+  int depth = ls_nesting_common_loops(&write->place, &use->place);
+  if (flow->updates.len == 0 && write->place.order < use->place.order &&
+      ls_map_is_injective(solver, write->element) && covers(flow, write, use, depth))
+    return ls_map_agreeing(solver, pairs, depth);
+  /* A buffer whose cells are each written once. */
+  if (ls_map_is_injective(solver, write->cells) &&
+      ls_map_is_empty(solver, running_first(flow, use, write, pairs)) &&
+      covers(flow, write, use, 0))
+    return pairs;
+  return NULL;
+}
+
 static void find_bases(Flow *flow, Sink *sink) {
+  const LsUse *use = sink->use;
+  gboolean has_input = flow->writes.len > 0 && !flow->writes.items[0]->action->store;
+  const LsMap *obvious = flow->writes.len == has_input + 1
+                             ? obvious_bases(flow, use, ls_list_last(flow->writes))
+                             : NULL;
+  if (obvious) {
+    if (has_input)
+      ls_list_push(flow->arena, &sink->bases, ls_map_none(flow->solver, use->cells));
+    ls_list_push(flow->arena, &sink->bases, obvious);
+    sink->unwritten = ls_set_none(flow->solver, use->iterations);
+    return;
+  }
   LsTouches writes = {0};
   LS_EACH (write, flow->writes)
     ls_list_push(flow->arena, &writes, (LsTouch){&write->place, write->cells});
@@ -109,11 +158,9 @@ static void find_bases(Flow *flow, Sink *sink) {
 
 /* From iterations of @read to the later iterations of @update that have the same base. */
 static const LsMap *missed_updates(Flow *flow, Sink read, Sink update, int write) {
-  const LsNesting *first = &read.use->place, *second = &update.use->place;
   const LsMap *pairs =
       ls_map_meet(flow->solver, read.bases.items[write], update.bases.items[write]);
-  return ls_map_rising(flow->solver, pairs, ls_nesting_common_loops(first, second),
-                       first->order <= second->order);
+  return running_first(flow, read.use, update.use, pairs);
 }
 
 /* Whether every read sees finished values. It is a fault to look into a reduction that is not. */
@@ -152,21 +199,30 @@ static const LsMap *between_keys(Flow *flow, const LsUse *from, const LsMap *pai
   return ls_map_simplify(solver, ls_map_then(solver, from_key, to_key));
 }
 
-/* The keys of @update that each key of the write is folded with. Every iteration that has that key
- * must get them all, and each only once. */
-static const LsMap *addends_of(Flow *flow, Sink update, int index) {
+/* Whether each iteration of the write that is ever read gets all the @addends of its key. */
+static gboolean is_uniform(Flow *flow, int index, const LsMap *addends, const LsMap *by_iteration) {
   LsSolver *solver = flow->solver;
   const LsUse *write = flow->writes.items[index];
+  if (ls_map_is_injective(solver, write->action->key))
+    return TRUE;
+  const LsSet *live = ls_set_none(solver, write->iterations);
+  LS_EACH (read, flow->reads)
+    live = ls_set_union(solver, live, ls_map_range(solver, read.bases.items[index]));
+  const LsMap *expected =
+      ls_map_then(solver, ls_map_from(solver, write->action->key, live), addends);
+  return ls_map_is_subset(solver, expected, by_iteration);
+}
+
+/* The keys of @update that each key of the write is folded with, each of them once. */
+static const LsMap *addends_of(Flow *flow, Sink update, int index) {
+  LsSolver *solver = flow->solver;
   const LsMap *base = update.bases.items[index];
   const LsMap *key = update.use->action->key;
   const LsMap *chains = ls_map_reverse(solver, base);
-  const LsMap *addends = between_keys(flow, write, chains, update.use);
-  if (!ls_map_is_injective(solver, ls_map_both(solver, base, key)))
-    give_up(flow, "takes one term of a reduction more than once");
-  else if (!ls_map_is_injective(solver, write->action->key) &&
-           !ls_map_is_subset(solver, ls_map_then(solver, write->action->key, addends),
-                             ls_map_then(solver, chains, key)))
-    give_up(flow, "is reduced over different terms at different times");
+  const LsMap *addends = between_keys(flow, flow->writes.items[index], chains, update.use);
+  if (!ls_map_is_injective(solver, ls_map_both(solver, base, key)) ||
+      !is_uniform(flow, index, addends, ls_map_then(solver, chains, key)))
+    give_up_on_keys(flow);
   return addends;
 }
 
@@ -221,7 +277,7 @@ static const LsMap *source_keys(Flow *flow, Sink read, int index) {
     return ls_map_meet(solver, read.use->element, write->element);
   const LsMap *keys = between_keys(flow, read.use, read.bases.items[index], write);
   if (!ls_map_is_function(solver, keys))
-    give_up(flow, "is read again after it has changed");
+    give_up_on_keys(flow);
   return keys;
 }
 
@@ -237,7 +293,7 @@ static void connect_read(Flow *flow, Sink read, LsTerms values) {
       keys = ls_map_from(solver, keys, ls_set_subtract(solver, term->domain, valueless));
     LS_EACH (other, term->parts)
       if (!ls_map_is_empty(solver, ls_map_from(solver, keys, ls_map_domain(solver, other.keys))))
-        give_up(flow, "is read again after it has changed");
+        give_up_on_keys(flow);
     ls_list_push(flow->arena, &term->parts, (LsPart){values.items[i], keys});
   }
 }
@@ -275,6 +331,16 @@ static void check_sink(Flow *flow, Sink sink) {
     ls_inquire_races(flow->inquiry, sink.use, flow->writes.items[i], sink.bases.items[i], FALSE);
 }
 
+/* A write that is only repeated, with the same key, is no conflict. */
+static const LsMap *conflicts(Flow *flow, const LsUse *first, const LsUse *second) {
+  LsSolver *solver = flow->solver;
+  const LsMap *pairs = ls_map_meet(solver, first->cells, second->cells);
+  if (first != second || !ls_list_has(flow->writes, first) ||
+      !ls_map_is_injective(solver, first->element))
+    return pairs;
+  return ls_map_none(solver, pairs);
+}
+
 static void check_conflicts(Flow *flow) {
   int single_valued = -1;
   for (int i = 0; i < flow->uses.len; i++) {
@@ -285,8 +351,7 @@ static void check_conflicts(Flow *flow) {
       if (single_valued < 0)
         single_valued = is_single_valued(flow);
       if (!single_valued)
-        ls_inquire_races(flow->inquiry, first, second,
-                         ls_map_meet(flow->solver, first->cells, second->cells), TRUE);
+        ls_inquire_races(flow->inquiry, first, second, conflicts(flow, first, second), TRUE);
     }
   }
 }

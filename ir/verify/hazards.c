@@ -8,12 +8,20 @@ LsSizes ls_witness_sizes(LsArena *arena, LsWitness point) {
 }
 
 /* Takes the use's iteration off the front of @coordinates. */
-static LsMoment take_moment(const LsUse *use, LsIntegers *coordinates) {
+static LsMoment take_moment(LsArena *arena, const LsUse *use, LsIntegers *coordinates) {
   const LsAction *action = use->action;
-  int count = action->loop_vars.len;
-  LsMoment moment = {action->store, action->block, !use->term, action->loop_vars,
-                     ls_list_slice(*coordinates, 0, count)};
-  *coordinates = ls_list_slice(*coordinates, count, coordinates->len);
+  LsMoment moment = {action->store, action->block, .is_write = !use->term};
+  gint64 value = 0;
+  for (int i = 0; i < action->place.loops.len; i++) {
+    const LsLevel *level = action->place.loops.items[i];
+    value += coordinates->items[i] * level->place_value;
+    if (level->place_value == 1) {
+      ls_list_push(arena, &moment.loop_vars, level->stmt->loop.var);
+      ls_list_push(arena, &moment.loop_values, value);
+      value = 0;
+    }
+  }
+  *coordinates = ls_list_slice(*coordinates, action->place.loops.len, coordinates->len);
   return moment;
 }
 
@@ -34,9 +42,9 @@ static gboolean add_witness(LsInquiry inquiry, LsFault fault, const LsUse *first
   fault.buffer = first->buffer;
   fault.indices = ls_list_slice(rest, rest.len - rank, rest.len);
   fault.sizes = ls_witness_sizes(inquiry.arena, point);
-  fault.first = take_moment(first, &rest);
+  fault.first = take_moment(inquiry.arena, first, &rest);
   if (second)
-    fault.second = take_moment(second, &rest);
+    fault.second = take_moment(inquiry.arena, second, &rest);
   ls_faults_add(inquiry.arena, &model->faults, fault);
   return TRUE;
 }

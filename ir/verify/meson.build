@@ -1,5 +1,6 @@
 ir_sources += files(
   'dataflow.c',
+  'digits.c',
   'fault.c',
   'hazards.c',
   'model.c',

@@ -1,11 +1,13 @@
 /* Reads the actions and their terms off a plain function. dataflow.c then connects them. */
 #include "ir/verify/model.h"
 
+#include "ir/arith/simplify.h"
 #include "ir/core/fold.h"
 #include "ir/core/substitute.h"
 #include "ir/core/walk.h"
 #include "ir/text/print.h"
 #include "ir/verify/dataflow.h"
+#include "ir/verify/digits.h"
 
 enum {
   MAX_TERMS = 20000
@@ -28,6 +30,7 @@ typedef struct {
   LsNesting place;
   LsExprs loop_vars;
   LsSubst indices; /* axes, lets of indices and unit loops, in terms of loop_vars */
+  LsKnown known;   /* the ranges of loop_vars */
   const LsExpr *condition;
   LS_LIST(Definition) definitions;
   LS_LIST(Allocation) allocations;
@@ -39,6 +42,8 @@ typedef struct {
   LsArena *arena;
   LsSolver *solver;
   LsModel *model;
+  const LsDigits *digits;
+  gboolean keys_hold_loops;
   LsExprs sizes;
   Scope scope;
   int order, n_terms;
@@ -64,9 +69,21 @@ static G_GNUC_PRINTF(2, 3) void give_up(Reader *self, const char *format, ...) {
   va_end(args);
 }
 
+static gboolean divides(const LsExpr *e) {
+  LS_EACH (arg, e->args)
+    if (divides(arg))
+      return TRUE;
+  return e->kind >= LS_EXPR_DIV && e->kind <= LS_EXPR_FLOORMOD;
+}
+
+static const LsExpr *expand(const Reader *self, const LsExpr *e) {
+  const LsExpr *result = ls_substitute(self->arena, &self->scope.indices, e);
+  return result && divides(result) ? ls_simplify(self->scope.known, result) : result;
+}
+
 /* @e in terms of the loops. If that is not affine, the model is given up. */
 static const LsExpr *over_loops(Reader *self, const LsExpr *e) {
-  const LsExpr *result = ls_substitute(self->arena, &self->scope.indices, e);
+  const LsExpr *result = expand(self, e);
   if (!e || ls_is_affine(result, self->scope.loop_vars, self->sizes))
     return result;
   give_up(self, "`%s` is not affine", ls_print_expr(self->arena, e));
@@ -308,13 +325,15 @@ static Position begin_action(Reader *self, const LsStmt *store, LsExprs exprs) {
   self->key_vars = (LsExprs){0};
   LS_EACH (e, exprs)
     find_key(self, e, &expanded);
+  if (self->keys_hold_loops)
+    LS_EACH (var, scope->loop_vars)
+      find_key(self, var, &expanded);
   self->iterations = ls_set_where(solver, scope->loop_vars, scope->condition);
   const LsMap *key = ls_map_of(solver, scope->loop_vars, all_over_loops(self, self->key_vars));
-  LsAction action = {store, scope->block, scope->in_reduction,
-                     ls_list_copy(self->arena, scope->loop_vars),
+  LsAction action = {store, scope->block, scope->in_reduction, next_place(self),
                      .key = ls_map_from(solver, key, self->iterations)};
   self->action = ls_arena_copy(self->arena, &action, sizeof action);
-  return (Position){next_place(self),
+  return (Position){action.place,
                     .keys = ls_set_simplify(solver, ls_map_range(solver, action.key))};
 }
 
@@ -357,11 +376,20 @@ static void read_boundary(Reader *self, int param, gboolean is_input) {
 }
 
 static void define(Reader *self, const LsVar *var, const LsExpr *value) {
-  const LsExpr *index = ls_substitute(self->arena, &self->scope.indices, value);
+  const LsExpr *index = expand(self, value);
   if (ls_type_is_index(var->type) && ls_is_affine(index, self->scope.loop_vars, self->sizes))
     ls_subst_var(self->arena, &self->scope.indices, var, index);
   else
     define_data(self, var, value, next_place(self));
+}
+
+static void add_level(Reader *self, LsLevel level, const LsVar *var, LsRange range) {
+  LsArena *arena = self->arena;
+  Scope *scope = &self->scope;
+  ls_list_push(arena, &scope->place.loops, ls_arena_copy(arena, &level, sizeof level));
+  ls_list_push(arena, &scope->loop_vars, var);
+  scope->known = ls_known_range(scope->known, var, range);
+  scope->condition = ls_and(arena, scope->condition, within(arena, var, range));
 }
 
 static void enter_loop(Reader *self, const LsStmt *loop) {
@@ -375,9 +403,22 @@ static void enter_loop(Reader *self, const LsStmt *loop) {
   }
   if (!ls_type_is_index(loop->loop.var->type))
     give_up(self, "`%s` is not an index", loop->loop.var->name);
-  ls_list_push(arena, &scope->place.loops, ls_arena_copy(arena, &(LsLevel){loop}, sizeof(LsLevel)));
-  ls_list_push(arena, &scope->loop_vars, loop->loop.var);
-  scope->condition = ls_and(arena, scope->condition, within(arena, loop->loop.var, range));
+  LsIntegers places = ls_digits_of(arena, self->digits, loop);
+  if (places.len == 1) {
+    add_level(self, (LsLevel){loop, 1}, loop->loop.var, range);
+    return;
+  }
+  LsType type = loop->loop.var->type;
+  const LsExpr *value = ls_int(arena, type, 0);
+  gint64 above = range.extent->value;
+  LS_EACH (place, places) {
+    const LsVar *digit = ls_var(arena, loop->loop.var->name, type);
+    add_level(self, (LsLevel){loop, place}, digit,
+              ls_range_to(arena, ls_int(arena, type, above / place)));
+    value = ls_add(arena, value, ls_binary_int(arena, LS_EXPR_MUL, digit, place));
+    above = place;
+  }
+  ls_subst_var(arena, &scope->indices, loop->loop.var, value);
 }
 
 static void add_allocation(Reader *self, const LsBuffer *buffer) {
@@ -444,12 +485,15 @@ static void read_sizes(Reader *self) {
   }
 }
 
-const LsModel *ls_model_new(LsArena *arena, LsSolver *solver, const LsPlain *plain) {
+static const LsModel *read_model(LsArena *arena, LsSolver *solver, const LsPlain *plain,
+                                 gboolean keys_hold_loops) {
   LsModel *model = ls_new(arena, LsModel);
   LsBuffers params = plain->params;
   *model =
       (LsModel){plain, .outputs = {ls_new_array(arena, const LsTerm *, params.len), params.len, 0}};
-  Reader self = {.arena = arena, .solver = solver, .model = model};
+  Reader self = {arena,           solver,
+                 model,           ls_digits_find(arena, plain->body),
+                 keys_hold_loops, .scope.known = ls_known_new(arena)};
   read_sizes(&self);
   for (int i = 0; i < params.len; i++) {
     if (params.items[i]) {
@@ -466,4 +510,17 @@ const LsModel *ls_model_new(LsArena *arena, LsSolver *solver, const LsPlain *pla
   if (ls_solver_failed(solver))
     model->obstacle = "its dataflow is too hard to work out within the quota";
   return model;
+}
+
+/* Once a buffer has shrunk to one tile, its indices no longer say which tile, and the loops must.
+ */
+const LsModel *ls_model_new(LsArena *arena, LsSolver *solver, const LsPlain *plain) {
+  const LsModel *model = read_model(arena, solver, plain, FALSE);
+  if (!model->keys_are_ambiguous || ls_solver_failed(solver))
+    return model;
+  /* With such keys, writing one value twice looks like a race. Only a run can tell them apart. */
+  const LsModel *finer = read_model(arena, solver, plain, TRUE);
+  gboolean is_in_doubt =
+      ls_faults_count(finer->faults, LS_FAULT_RACE) > ls_faults_count(model->faults, LS_FAULT_RACE);
+  return finer->obstacle || is_in_doubt ? model : finer;
 }

@@ -60,16 +60,17 @@ typedef struct {
 } LsUse;
 typedef LS_LIST(LsUse *) LsUseList;
 
-/* A loop of more than one iteration. */
+/* A loop of more than one iteration, or one digit of it. */
 typedef struct {
   const LsStmt *stmt;
+  gint64 place_value;
 } LsLevel;
 
 struct LsAction {
   const LsStmt *store; /* NULL where a parameter gets its input, or gives its output */
   const LsStmt *block;
   gboolean in_reduction;
-  LsExprs loop_vars;
+  LsNesting place;
   const LsMap *key; /* from its iterations */
   const LsTerm *value;
   LsUse *write;
@@ -81,7 +82,8 @@ typedef struct {
   LsUseList uses;  /* in the order of the text; places hold LsLevels */
   LsTerms outputs; /* by parameter, keyed by element: what it holds in the end. NULL for scalars */
   LsFaults faults; /* all that there are, unless there is an obstacle */
-  const char *obstacle; /* why nothing can be proved; NULL if the equations are complete */
+  gboolean keys_are_ambiguous; /* the obstacle is a key that has several values */
+  const char *obstacle;        /* why nothing can be proved; NULL if the equations are complete */
 } LsModel;
 
 /* Uses what is left of the solver's quota. @arena must be the solver's. */

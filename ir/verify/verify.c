@@ -5,11 +5,8 @@
 #include "ir/verify/prove.h"
 #include "ir/verify/report.h"
 
-/* In isl's operations; about a second each. */
-enum {
-  MODEL_QUOTA = 2000000,
-  PROOF_QUOTA = 2000000,
-};
+/* For one model, and again for one proof. */
+static const LsQuota quota = {.operations = 2000000, .seconds = 2};
 
 struct LsAnalysis {
   LsArena *arena;
@@ -32,8 +29,9 @@ const char *ls_verdict_name(LsVerdict verdict) {
 static void find_faults(LsAnalysis *self, GCancellable *cancellable) {
   LsArena *arena = self->arena;
   const LsPlain *plain = self->plain;
-  ls_solver_begin(self->solver, arena, MODEL_QUOTA, cancellable);
+  ls_solver_begin(self->solver, arena, quota, cancellable);
   self->model = ls_model_new(arena, self->solver, plain);
+  ls_solver_end(self->solver);
   self->faults = ls_list_copy(arena, self->model->faults);
   self->is_complete =
       !self->model->obstacle || !ls_monitor_run(arena, plain, &self->faults, cancellable);
@@ -125,10 +123,9 @@ LsComparison ls_compare(LsArena *arena, const LsAnalysis *before, const LsAnalys
   const char *no_proof = bar_to_proof(after) ? bar_to_proof(after) : bar_to_proof(before);
   LsProof proof = {0};
   if (!no_proof) {
-    ls_solver_begin(after->solver, scratch, PROOF_QUOTA, cancellable);
+    ls_solver_begin(after->solver, scratch, quota, cancellable);
     proof = ls_prove_models(scratch, after->solver, before->model, after->model, relayout);
-    no_proof =
-        ls_solver_failed(after->solver) ? "a proof would take too long" : "no proof was found";
+    no_proof = ls_solver_end(after->solver) ? "no proof was found" : "a proof would take too long";
   }
   if (proof.holds)
     return (LsComparison){LS_VERDICT_PROVED,
