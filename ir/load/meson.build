@@ -1,4 +1,9 @@
 ir_sources += files(
+  'bind-arguments.c',
+  'bind-schedule.c',
+  'decode.c',
+  'load.c',
+  'script.c',
   'block-script.c',
   'fix.c',
   'propose-attach.c',

@@ -198,7 +198,7 @@ static LsPyValue class_call(LsPyCall *call) {
 static LsPyValue inherited(LsPy *py, const Class *class, int first, LsPyValue self,
                            const LsPyStr *name) {
   LsPyValue member = find_member(class, first, name);
-  if (!member.type && g_str_equal(name->text, "__init__"))
+  if (!member.type && ls_py_str_is(name, "__init__"))
     return default_init_of(py, self);
   if (!member.type && class->has_unknown_base)
     return ls_py_opaque(py, py->here);
@@ -206,7 +206,7 @@ static LsPyValue inherited(LsPy *py, const Class *class, int first, LsPyValue se
 }
 
 static LsPyValue class_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) {
-  if (g_str_equal(name->text, "__name__"))
+  if (ls_py_str_is(name, "__name__"))
     return ls_py_object(&ls_py_str_type, ls_py_class_name(self));
   return inherited(py, self.pointer, 0, self, name);
 }
@@ -230,7 +230,7 @@ static const LsPyType class_type = {
 static LsPyValue instance_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) {
   const Instance *instance = self.pointer;
   LsPyValue value = ls_py_dict_get_name(&instance->attributes, name);
-  if (!value.type && g_str_equal(name->text, "__class__"))
+  if (!value.type && ls_py_str_is(name, "__class__"))
     return ls_py_type_of(self);
   return value.type ? value : inherited(py, instance->class, 0, self, name);
 }

@@ -127,7 +127,7 @@ static LsPyValue function_call(LsPyCall *call) {
 static LsPyValue function_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) {
   const Function *function = self.pointer;
   LsPyValue value = ls_py_dict_get_name(&function->attributes, name);
-  if (!value.type && g_str_equal(name->text, "__name__"))
+  if (!value.type && ls_py_str_is(name, "__name__"))
     return ls_py_str(py, name_of(&function->function));
   /* What a decorator that is not known would have added. */
   const LsPyNode *node = function->function.node;

@@ -32,13 +32,17 @@ void ls_py_free(LsPy *py) {
   g_free(py);
 }
 
+void ls_py_run_in(LsPy *py, LsPyScope *scope) {
+  ls_py_exec(py, scope, ls_py_parse(py, scope->source));
+}
+
 static void run_script(LsPy *py, void *data) {
   const LsSource *source = data;
   py->globals->source = source;
   py->here = (LsSpan){.source = source};
   ls_py_bind_name(py, py->globals, ls_py_name(py, "__name__"), ls_py_str(py, "__main__"));
   ls_py_bind_name(py, py->globals, ls_py_name(py, "__file__"), ls_py_str(py, source->name));
-  ls_py_exec(py, py->globals, ls_py_parse(py, source));
+  ls_py_run_in(py, py->globals);
 }
 
 const LsPyError *ls_py_run(LsPy *py, const LsSource *source) {

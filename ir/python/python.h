@@ -89,6 +89,9 @@ LsPyValue ls_py_eval(LsPy *py, LsPyScope *scope, const LsPyNode *node);
 /* The same for a value that will be assigned to @target; see ls_py_target_name(). */
 LsPyValue ls_py_eval_for(LsPy *py, LsPyScope *scope, const LsPyNode *node, const LsPyNode *target);
 
+/* Parses and runs the source of @scope. */
+void ls_py_run_in(LsPy *py, LsPyScope *scope);
+
 /* Runs a statement that does not leave by `return`, `break` or `continue`. */
 void ls_py_execute(LsPy *py, LsPyScope *scope, const LsPyNode *statement);
 

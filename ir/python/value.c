@@ -277,7 +277,7 @@ static LsPyValue call_unbound(LsPyCall *call) {
 
 static LsPyValue type_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) {
   const LsPyType *type = self.pointer;
-  if (g_str_equal(name->text, "__name__"))
+  if (ls_py_str_is(name, "__name__"))
     return ls_py_str(py, type->name);
   if (find_native(py, type->methods, name, LS_PY_ABSENT).type)
     return ls_py_native(py, (LsPyNative)LS_PY_NATIVE(name->text, call_unbound, 0),

@@ -167,6 +167,10 @@ static inline gboolean ls_py_same(LsPyValue a, LsPyValue b) {
   return a.type == b.type && a.integer == b.integer;
 }
 
+static inline gboolean ls_py_str_is(const LsPyStr *str, const char *text) {
+  return g_str_equal(str->text, text);
+}
+
 const LsPyStr *ls_py_intern(LsPy *py, const char *text, gsize length);
 const LsPyStr *ls_py_name(LsPy *py, const char *text);
 LsPyValue ls_py_str(LsPy *py, const char *text);

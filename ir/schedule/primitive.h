@@ -52,6 +52,7 @@ struct LsArg {
     const LsIndexFunction *function;
     const struct LsIntrin *intrin;
   };
+  LsId sample; /* for traces: which sampled value an integer is, or 0 */
 };
 
 typedef enum {

@@ -1,9 +1,18 @@
 ir_sources += files(
+  'buffer-values.c',
   'calls.c',
+  'expr-functions.c',
+  'expr-values.c',
   'listing.c',
+  'module-values.c',
   'print-buffer.c',
   'print-expr.c',
   'print-stmt.c',
   'print.c',
   'printer.c',
+  'read-buffer.c',
+  'read-scope.c',
+  'read-stmt.c',
+  'read.c',
+  'stmt-values.c',
 )

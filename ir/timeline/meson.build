@@ -3,6 +3,7 @@ ir_sources += files(
   'lowering.c',
   'proposal.c',
   'refusal.c',
+  'schedule-run.c',
   'stage-run.c',
   'registry.c',
   'timeline.c',

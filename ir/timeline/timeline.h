@@ -10,6 +10,15 @@
 #include "ir/timeline/registry.h"
 #include "ir/verify/verdict.h"
 
+/* A call that a TensorIR schedule accepted. */
+typedef struct LsInstruction LsInstruction;
+struct LsInstruction {
+  const LsInstruction *previous;
+  const LsPrimitive *primitive;
+  LsArgs args;
+  LsArg result;
+};
+
 typedef enum {
   LS_SNAPSHOT_NONE,  /* a failed or skipped step has no program of its own */
   LS_SNAPSHOT_LOOPS, /* module */
@@ -55,6 +64,7 @@ typedef struct {
   const LsPrimitive *primitive;
   LsArgs args;
   const LsProgram *program;
+  const LsInstruction *trace; /* the calls up to the next step, queries included; last first */
 
   /* For a call on a TE schedule: the state after it, or the one that a refused call was making.
    * A state that cannot be lowered has no snapshot. */

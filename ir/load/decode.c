@@ -1,0 +1,151 @@
+#include "ir/load/decode.h"
+
+#include "ir/load/load.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+  READ_BYTES = 1 << 16,
+  SNIFFED_BYTES = 4096,
+};
+
+static const gsize max_bytes = (gsize)LS_MAX_INPUT_MEGABYTES << 20;
+
+static void set_too_large(GError **error, const char *name) {
+  g_set_error(error, LS_LOAD_ERROR, LS_LOAD_ERROR_TOO_LARGE,
+              "%s: the file is larger than the limit of %d MB", name, LS_MAX_INPUT_MEGABYTES);
+}
+
+static void set_unreadable(GError **error, const char *path, int number) {
+  g_set_error(error, LS_LOAD_ERROR, LS_LOAD_ERROR_UNREADABLE, "%s: %s", path, g_strerror(number));
+}
+
+static GBytes *read_descriptor(int fd, const char *path, GCancellable *cancellable,
+                               GError **error) {
+  struct stat status;
+  gsize expected = fstat(fd, &status) == 0 ? status.st_size : 0;
+  g_autoptr(GByteArray) bytes = g_byte_array_new();
+  while (MAX(bytes->len, expected) <= max_bytes) {
+    guint length = bytes->len;
+    gsize room = length < expected ? expected - length : READ_BYTES;
+    g_byte_array_set_size(bytes, length + room);
+    gssize count = read(fd, bytes->data + length, room);
+    int number = g_cancellable_is_cancelled(cancellable) ? ECANCELED : count < 0 ? errno : 0;
+    g_byte_array_set_size(bytes, length + MAX(count, 0));
+    if (number != 0 && number != EINTR) {
+      set_unreadable(error, path, number);
+      return NULL;
+    }
+    if (count == 0)
+      return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+  }
+  set_too_large(error, path);
+  return NULL;
+}
+
+GBytes *ls_read_bytes(const char *path, GCancellable *cancellable, GError **error) {
+  if (g_str_equal(path, "-"))
+    return read_descriptor(STDIN_FILENO, path, cancellable, error);
+  int fd = open(path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0) {
+    set_unreadable(error, path, errno);
+    return NULL;
+  }
+  GBytes *bytes = read_descriptor(fd, path, cancellable, error);
+  close(fd);
+  return bytes;
+}
+
+/* Code in UTF-16 is mostly ASCII, so every other byte is zero. NULL if this is not UTF-16. */
+static const char *guess_utf16(const guchar *bytes, gsize length) {
+  if (length >= 2 && bytes[0] + bytes[1] == 0xFF + 0xFE)
+    return bytes[0] == 0xFF ? "UTF-16LE" : "UTF-16BE";
+  gsize zeros[2] = {0};
+  gsize sniffed = MIN(length, SNIFFED_BYTES);
+  for (gsize i = 0; i < sniffed; i++)
+    zeros[i % 2] += bytes[i] == 0;
+  if (MAX(zeros[0], zeros[1]) * 3 <= sniffed || MIN(zeros[0], zeros[1]) * 20 > sniffed)
+    return NULL;
+  return zeros[1] > zeros[0] ? "UTF-16LE" : "UTF-16BE";
+}
+
+/* The first byte that shows the input to be no text, or NULL. */
+static const char *find_binary(const char *text, gsize length) {
+  const char *first = NULL;
+  gsize n_controls = 0;
+  gsize sniffed = MIN(length, SNIFFED_BYTES);
+  for (const char *at = text; at < text + sniffed; at++)
+    if (g_ascii_iscntrl(*at) && !g_ascii_isspace(*at) && *at != '\033' && n_controls++ == 0)
+      first = at;
+  return n_controls * 32 > sniffed ? first : memchr(text, '\0', length);
+}
+
+/* Keeps what is valid UTF-8, and reads each other byte as Latin-1. */
+static GString *mend_utf8(const char *text, gsize length) {
+  GString *mended = g_string_sized_new(length);
+  for (const char *end = text + length, *bad; text < end; text = bad + 1) {
+    g_utf8_validate_len(text, end - text, &bad);
+    g_string_append_len(mended, text, bad - text);
+    if (bad == end)
+      break;
+    g_string_append_unichar(mended, (guchar)*bad);
+  }
+  return mended;
+}
+
+static gboolean is_blank(const char *text, gsize length) {
+  for (gsize i = 0; i < length; i++)
+    if (!g_ascii_isspace(text[i]))
+      return FALSE;
+  return TRUE;
+}
+
+const LsSource *ls_decode(LsArena *arena, const char *name, const char *bytes, gsize length,
+                          GError **error) {
+  static const char byte_order_mark[] = "\xEF\xBB\xBF";
+  if (length > max_bytes) {
+    set_too_large(error, name);
+    return NULL;
+  }
+  const char *encoding = guess_utf16((const guchar *)bytes, length);
+  gsize converted_length;
+  g_autofree char *converted =
+      encoding ? g_convert(bytes, length, "UTF-8", encoding, NULL, &converted_length, NULL) : NULL;
+  const char *text = converted ? converted : bytes;
+  length = converted ? converted_length : length;
+  if (length >= strlen(byte_order_mark) &&
+      memcmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) {
+    text += strlen(byte_order_mark);
+    length -= strlen(byte_order_mark);
+  }
+  if (is_blank(text, length)) {
+    g_set_error(error, LS_LOAD_ERROR, LS_LOAD_ERROR_EMPTY, "%s: the file is empty", name);
+    return NULL;
+  }
+  const char *binary = find_binary(text, length);
+  if (binary) {
+    g_set_error(error, LS_LOAD_ERROR, LS_LOAD_ERROR_BINARY,
+                "%s: the file is binary, not text: byte %td is 0x%02X", name, binary - text,
+                (guchar)*binary);
+    return NULL;
+  }
+  gboolean has_old_line_ends = !memchr(text, '\n', length) && memchr(text, '\r', length);
+  if (!has_old_line_ends && g_utf8_validate_len(text, length, NULL))
+    return ls_source_new(arena, name, text, length);
+  g_autoptr(GString) mended = mend_utf8(text, length);
+  if (has_old_line_ends)
+    g_strdelimit(mended->str, "\r", '\n');
+  return ls_source_new(arena, name, mended->str, mended->len);
+}
+
+const LsSource *ls_read_source(LsArena *arena, const char *path, GCancellable *cancellable,
+                               GError **error) {
+  g_autoptr(GBytes) bytes = ls_read_bytes(path, cancellable, error);
+  if (!bytes)
+    return NULL;
+  return ls_decode(arena, path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+}

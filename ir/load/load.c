@@ -1,0 +1,62 @@
+/* Picks the reader for an input by its content. */
+#include "ir/load/load.h"
+
+#include "ir/load/decode.h"
+#include "ir/load/script.h"
+
+#include <string.h>
+
+G_DEFINE_QUARK(ls - load - error - quark, ls_load_error)
+
+typedef struct {
+  gboolean (*recognises)(const LsSource *source); /* NULL for any text */
+  void (*read)(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options);
+} Reader;
+
+/* The first that recognises the input reads it. */
+static const Reader readers[] = {
+    {NULL, ls_load_script},
+};
+
+static void read_source(LsTimeline *timeline, const LsSource *source,
+                        const LsLoadOptions *options) {
+  const Reader *reader = readers;
+  while (reader->recognises && !reader->recognises(source))
+    reader++;
+  reader->read(timeline, source, options);
+}
+
+/* Takes over @timeline. @source is NULL if @error is set. */
+static LsTimeline *load(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options,
+                        GError **error) {
+  static const LsLoadOptions defaults = {0};
+  options = options ? options : &defaults;
+  const LsSource *trace =
+      source && options->trace_path
+          ? ls_read_source(timeline->arena, options->trace_path, options->cancellable, error)
+          : NULL;
+  if (!source || (options->trace_path && !trace)) {
+    ls_timeline_unref(timeline);
+    return NULL;
+  }
+  read_source(timeline, source, options);
+  if (trace)
+    ls_load_trace(timeline, trace, options);
+  return timeline;
+}
+
+LsTimeline *ls_load_path(const char *path, const LsLoadOptions *options, GError **error) {
+  LsTimeline *timeline = ls_timeline_new(path);
+  return load(timeline,
+              ls_read_source(timeline->arena, path, options ? options->cancellable : NULL, error),
+              options, error);
+}
+
+LsTimeline *ls_load_text(const char *name, const char *text, gssize length,
+                         const LsLoadOptions *options, GError **error) {
+  LsTimeline *timeline = ls_timeline_new(name);
+  return load(
+      timeline,
+      ls_decode(timeline->arena, name, text, length < 0 ? strlen(text) : (gsize)length, error),
+      options, error);
+}

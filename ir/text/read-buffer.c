@@ -1,0 +1,282 @@
+/* Reading the declarations of buffers. */
+#include "ir/core/fold.h"
+#include "ir/text/reader.h"
+
+/* Names in a quoted shape that nothing has declared are new 64-bit variables. */
+static void declare_names(LsReader *reader, const LsPyNode *node) {
+  LsPyScope *scope = reader->open->scope;
+  ls_py_check_stack(reader->py);
+  if (node->kind == LS_PY_NODE_NAME && !ls_py_lookup(reader->py, scope, node->name).type) {
+    const LsVar *var = ls_var(reader->arena, ls_py_lasting(reader->py, node->name), LS_INT64);
+    ls_py_dict_set_name(reader->py, &scope->names, node->name, ls_expr_value(reader->py, var));
+  }
+  LS_EACH (child, ls_py_children(node, 0))
+    if (child)
+      declare_names(reader, child);
+}
+
+typedef struct {
+  LsReader *reader;
+  const LsPyStr *text;
+  const LsExpr *result;
+} Quoted;
+
+static void evaluate_quoted(LsPy *py, void *data) {
+  Quoted *quoted = data;
+  LsReader *reader = quoted->reader;
+  LsPyScope *scope = ls_py_scope_new(py, reader->open->scope);
+  scope->source = ls_source_new(reader->arena, "", quoted->text->text, quoted->text->length);
+  const LsPyNode *node =
+      ls_py_parse_expression(py, (LsSpan){scope->source, 0, quoted->text->length});
+  declare_names(reader, node);
+  quoted->result = ls_to_index(py, ls_py_eval(py, scope, node));
+}
+
+/* An extent written as a string, such as "n + 1". */
+static const LsExpr *read_quoted(LsReader *reader, LsPyValue text) {
+  if (!reader->open)
+    return ls_var(reader->arena, ls_py_to_text(reader->py, text), LS_INT64);
+  LsSpan here = ls_py_here(reader->py);
+  Quoted quoted = {reader, text.str, NULL};
+  const LsPyError *error = ls_py_try(reader->py, evaluate_quoted, &quoted);
+  ls_py_set_here(reader->py, here);
+  if (error) {
+    error->diag->span = here;
+    ls_py_rethrow(reader->py, error);
+  }
+  return quoted.result;
+}
+
+static LsExprs read_shape(LsReader *reader, LsPyValue shape) {
+  LsExprs extents = {0};
+  LsPyValues items = ls_py_spread(reader->py, shape);
+  LS_EACH (item, items) {
+    const LsExpr *extent =
+        item.type == &ls_py_str_type ? read_quoted(reader, item) : ls_to_index(reader->py, item);
+    if (extent->kind == LS_EXPR_INT && extent->value < 0)
+      ls_refuse_ir(reader->py, "the extent of a buffer cannot be negative");
+    ls_list_push(reader->scratch, &extents, extent);
+  }
+  return extents;
+}
+
+/* A stride written as a name is a new variable each time, unless the function has declared it. */
+static const LsExpr *read_stride(LsReader *reader, LsPyValue stride, LsType type) {
+  if (stride.type != &ls_py_str_type)
+    return ls_to_index(reader->py, stride);
+  if (reader->open && reader->open->dialect == LS_DIALECT_TIRX) {
+    LsPyValue declared = ls_py_dict_get_name(&reader->open->scope->names, stride.str);
+    if (declared.type == &ls_expr_value_type)
+      return ls_to_index(reader->py, declared);
+  }
+  return ls_var(reader->arena, ls_py_to_text(reader->py, stride), type);
+}
+
+static int small_integer(LsPy *py, LsPyValue value) {
+  gint64 integer = ls_py_given(value) ? ls_py_to_int(py, value) : 0;
+  return CLAMP(integer, 0, G_MAXINT);
+}
+
+static const LsVar *read_pointer(LsPy *py, LsPyValue value) {
+  const LsExpr *pointer = ls_to_expr(py, value);
+  if (pointer->kind != LS_EXPR_VAR || pointer->type.kind != LS_TYPE_HANDLE)
+    ls_refuse_ir(py, "the data of a buffer must be a pointer variable");
+  return pointer;
+}
+
+/* The buffer that @call describes, from its argument @first on. */
+static LsBuffer read_fields(const LsPyCall *whole, int first) {
+  LsPy *py = whole->py;
+  LsReader *reader = ls_reader(py);
+  LsPyCall call = *whole;
+  call.positional =
+      ls_list_slice(whole->positional, MIN(first, whole->positional.len), whole->positional.len);
+  LsPyValue shape, dtype, data, strides, offset, scope, align, factor, separators;
+  ls_py_bind(&call,
+             "shape dtype? data? strides? elem_offset? scope? align? offset_factor? buffer_type? "
+             "axis_separators? "
+             "layout? annotations? param?",
+             &shape, &dtype, &data, &strides, &offset, &scope, &align, &factor, NULL, &separators,
+             NULL, NULL, NULL);
+  LsBuffer buffer = {
+      .name = ls_py_target_name(&call, 0, "buffer"),
+      .type = ls_to_type(py, dtype, LS_FLOAT32),
+      .shape = read_shape(reader, shape),
+      .scope =
+          ls_py_given(scope) && ls_py_to_str(py, scope)->length ? ls_py_to_text(py, scope) : NULL,
+      .data = ls_py_given(data) ? read_pointer(py, data) : NULL,
+      .align = small_integer(py, align),
+      .offset_factor = small_integer(py, factor),
+  };
+  LsType index_type = buffer.shape.len > 0 ? buffer.shape.items[0]->type : LS_INT32;
+  LsPyValues items = ls_py_given(strides) ? ls_py_spread(py, strides) : (LsPyValues){0};
+  LS_EACH (stride, items)
+    ls_list_push(reader->scratch, &buffer.strides, read_stride(reader, stride, index_type));
+  if (buffer.strides.len > 0 && buffer.strides.len != buffer.shape.len)
+    ls_refuse_ir(py, "`%s` has %d dimensions but %d strides", buffer.name, buffer.shape.len,
+                 buffer.strides.len);
+  items = ls_py_given(separators) ? ls_py_spread(py, separators) : (LsPyValues){0};
+  LS_EACH (separator, items)
+    ls_list_push(reader->scratch, &buffer.axis_separators, ls_py_to_int(py, separator));
+
+  if (ls_py_given(offset))
+    buffer.elem_offset = read_stride(reader, offset, index_type);
+  else if (buffer.offset_factor > 0)
+    buffer.elem_offset =
+        ls_var(reader->arena, ls_format(reader->arena, "%s_elem_offset", buffer.name), index_type);
+  if (buffer.elem_offset && ls_expr_is_int(buffer.elem_offset, 0))
+    buffer.elem_offset = NULL;
+  return buffer;
+}
+
+static const LsBuffer *add_buffer(LsReader *reader, LsBuffer fields) {
+  const LsBuffer *buffer = ls_buffer_new(reader->arena, fields);
+  ls_list_push(reader->scratch, &reader->open->buffers, buffer);
+  return buffer;
+}
+
+/* `T.decl_buffer` allocates unless it is given the data of other storage. */
+LsPyValue ls_read_allocation(LsPyCall *call) {
+  LsReader *reader = ls_reader_within(call);
+  LsBuffer fields = read_fields(call, 0);
+  LsStmt stmt = {.kind = fields.data ? LS_STMT_DECLARE : LS_STMT_ALLOCATE,
+                 .buffer = add_buffer(reader, fields)};
+  return ls_header_value(reader, stmt, ls_buffer_value(stmt.buffer));
+}
+
+static LsPyValue buffer_maker_call(LsPyCall *call) {
+  LsReader *reader = ls_reader(call->py);
+  gboolean is_parameter = call->target && call->target->kind == LS_PY_NODE_PARAM;
+  if (reader->open && !is_parameter && call->target && ls_py_given(ls_py_keyword(call, "data")))
+    return ls_read_allocation(call);
+  return ls_buffer_value(ls_buffer_new(reader->arena, read_fields(call, 0)));
+}
+
+static LsPyValue buffer_maker_item(LsPy *py, LsPyValue self, LsPyValue key) {
+  LsPyValues arguments = ls_py_spread(py, key);
+  gboolean has_type = arguments.len == 2 && arguments.items[1].type == &ls_py_str_type;
+  return ls_py_call(py, self, has_type ? arguments : LS_LIST_OF(LsPyValues, key));
+}
+
+const LsPyType ls_buffer_maker_type = {
+    .name = "Buffer", .call = buffer_maker_call, .item = buffer_maker_item};
+
+static LsPyValue call_block_allocation(LsPyCall *call) {
+  LsReader *reader = ls_reader_within(call);
+  const LsBuffer *buffer = add_buffer(reader, read_fields(call, 0));
+  ls_list_push(reader->scratch, &reader->open->block->block.allocations, buffer);
+  return ls_buffer_value(buffer);
+}
+
+static LsPyValue match_parameter(LsReader *reader, const LsVar *handle, LsBuffer fields) {
+  LsParams params = reader->open->func.params;
+  for (int i = 0; i < params.len; i++) {
+    if (params.items[i].var != handle || handle->type.kind != LS_TYPE_HANDLE)
+      continue;
+    if (params.items[i].buffer)
+      ls_refuse_ir(reader->py, "`%s` has been matched already", handle->name);
+    params.items[i].buffer = add_buffer(reader, fields);
+    return ls_buffer_value(params.items[i].buffer);
+  }
+  ls_refuse_ir(reader->py, "`%s` is not a parameter of type `T.handle`", handle->name);
+}
+
+static LsPyValue call_match_buffer(LsPyCall *call) {
+  LsReader *reader = ls_reader_within(call);
+  LsPyValue source, shape;
+  ls_py_bind(call, "param shape? ...", &source, &shape);
+  const LsExpr *handle = source.pointer;
+  if (source.type == &ls_expr_value_type && handle->kind == LS_EXPR_VAR)
+    return match_parameter(reader, handle, read_fields(call, 1));
+
+  LsRegion region = ls_to_region(call->py, source);
+  LsPyCall completed = *call;
+  if (!shape.type) {
+    LsExprs extents = {0};
+    LS_EACH (range, region.ranges)
+      ls_list_push(reader->scratch, &extents, range.extent);
+    completed.keywords.capacity = 0;
+    ls_list_push(
+        reader->scratch, &completed.keywords,
+        (LsPyArg){ls_py_name(call->py, "shape"), ls_exprs_value(call->py, extents), call->span});
+  }
+  LsMatch match = {add_buffer(reader, read_fields(&completed, 1)), region};
+  if (match.buffer->shape.len > region.ranges.len)
+    ls_refuse_ir(call->py, "`%s` has more dimensions than the region that it matches",
+                 match.buffer->name);
+  ls_list_push(reader->scratch, &reader->open->block->block.matches, match);
+  return ls_buffer_value(match.buffer);
+}
+
+static LsPyValue call_allocate(LsPyCall *call) {
+  LsReader *reader = ls_reader_within(call);
+  LsPyValue extents, dtype, scope;
+  ls_py_bind(call, "extents dtype scope? condition? annotations?", &extents, &dtype, &scope, NULL,
+             NULL);
+  LsBuffer fields = {
+      .name = ls_py_target_name(call, 0, "storage"),
+      .type = ls_to_type(call->py, dtype, LS_FLOAT32),
+      .shape = read_shape(reader, extents),
+      .scope = ls_py_given(scope) && ls_py_to_str(call->py, scope)->length
+                   ? ls_py_to_text(call->py, scope)
+                   : NULL,
+  };
+  LsStmt stmt = {.kind = LS_STMT_ALLOCATE, .buffer = add_buffer(reader, fields)};
+  return ls_header_value(reader, stmt, ls_expr_value(call->py, stmt.buffer->data));
+}
+
+/* A flat view of the storage at @pointer, for `T.load` and `T.store` of TVM 0.8. */
+static LsPyValue flat_buffer(const LsPyCall *call, LsPyValue pointer) {
+  LsReader *reader = ls_reader_within(call);
+  const LsVar *data = read_pointer(call->py, pointer);
+  for (int i = reader->open->buffers.len - 1; i >= 0; i--) {
+    const LsBuffer *buffer = reader->open->buffers.items[i];
+    if (buffer->data != data)
+      continue;
+    if (buffer->shape.len != 1) {
+      const LsExpr *size = ls_cast(reader->arena, LS_INT32, ls_buffer_size(reader->arena, buffer));
+      buffer = add_buffer(reader, (LsBuffer){.name = buffer->name,
+                                             .type = buffer->type,
+                                             .shape = LS_LIST_OF(LsExprs, size),
+                                             .scope = buffer->scope,
+                                             .data = data});
+      ls_reader_emit(reader,
+                     (LsStmt){.kind = LS_STMT_DECLARE, .span = call->span, .buffer = buffer});
+    }
+    return ls_buffer_value(buffer);
+  }
+  ls_refuse_ir(call->py, "no buffer has `%s` as its data", data->name);
+}
+
+static LsPyValue call_load(LsPyCall *call) {
+  LsPyValue pointer, index;
+  ls_py_bind(call, "dtype var index predicate?", NULL, &pointer, &index, NULL);
+  return ls_py_item(call->py, flat_buffer(call, pointer), index);
+}
+
+static LsPyValue call_store(LsPyCall *call) {
+  LsPyValue pointer, index, value;
+  ls_py_bind(call, "var index value predicate?", &pointer, &index, &value, NULL);
+  ls_read_store(ls_reader_within(call), flat_buffer(call, pointer), index, value, call->span);
+  return LS_PY_NONE;
+}
+
+static LsPyValue call_buffer_store(LsPyCall *call) {
+  LsPyValue buffer, value, indices;
+  ls_py_bind(call, "buffer value indices", &buffer, &value, &indices);
+  ls_read_store(ls_reader_within(call), buffer, indices, value, call->span);
+  return LS_PY_NONE;
+}
+
+const LsPyNative ls_buffer_natives[] = {
+    LS_PY_NATIVE("alloc_buffer", call_block_allocation, 0),
+    LS_PY_NATIVE("sblock_alloc_buffer", call_block_allocation, 0),
+    LS_PY_NATIVE("match_buffer", call_match_buffer, 0),
+    LS_PY_NATIVE("decl_buffer", ls_read_allocation, 0),
+    LS_PY_NATIVE("buffer_decl", buffer_maker_call, 0),
+    LS_PY_NATIVE("allocate", call_allocate, 0),
+    LS_PY_NATIVE("load", call_load, 0),
+    LS_PY_NATIVE("store", call_store, 0),
+    LS_PY_NATIVE("buffer_store", call_buffer_store, 0),
+    {0},
+};

@@ -1,0 +1,41 @@
+/* Reading TVMScript. It is Python whose decorators build IR, so the reader is a set of modules for
+ * the evaluator: `tvm.script` with its `tir`, `tirx` and `ir`. */
+#pragma once
+
+#include "ir/core/module.h"
+#include "ir/python/python.h"
+
+enum {
+  LS_MAX_STMT_DEPTH = 1000
+};
+
+void ls_define_tvmscript(LsPy *py);
+
+/* Printed IR has its imports as comments. This binds `T`, `I` and the like for such @text. */
+void ls_imply_tvmscript_imports(LsPy *py, const char *text);
+
+/* The dialect in which the script is written, as far as it has shown. */
+LsDialect ls_script_dialect(LsPy *py);
+void ls_script_uses_dialect(LsPy *py, LsDialect dialect);
+
+/* The last module that the script defined, or else one of all its functions; NULL if none. */
+const LsModule *ls_script_program(LsPy *py);
+
+/* Functions and modules as Python values. */
+extern const LsPyType ls_func_value_type, ls_module_value_type;
+
+LsPyValue ls_func_value(LsPy *py, const LsFunc *func);
+LsPyValue ls_module_value(LsPy *py, const LsModule *module);
+
+/* These raise. A function alone makes a module in which it is "main". */
+const LsFunc *ls_to_func(LsPy *py, LsPyValue value);
+const LsModule *ls_to_module(LsPy *py, LsPyValue value);
+
+LsPyValue ls_annotations_value(LsPy *py, LsAnnotations annotations);
+
+/* A read-only view of a loop or a block, as `sch.get` gives. */
+LsPyValue ls_stmt_value(const LsStmt *stmt);
+extern const LsPyType ls_stmt_value_type;
+
+/* Adds `For`, `IntImm`, `PrimFunc` and the other classes that scripts test for. */
+void ls_define_node_classes(LsPy *py, LsPyModule *module);
