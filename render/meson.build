@@ -3,6 +3,7 @@ render_sources = []
 render_dependencies = [ir_dep]
 subdir('diff')
 subdir('terminal')
+subdir('tensorize')
 subdir('graph')
 
 render_library = static_library('loopscope-render', render_sources, dependencies: render_dependencies)

@@ -8,6 +8,7 @@ LsExit ls_command_diff(LsCli *cli);
 LsExit ls_command_emit(LsCli *cli);
 LsExit ls_command_explain(LsCli *cli);
 LsExit ls_command_primitives(LsCli *cli);
+LsExit ls_command_fit(LsCli *cli);
 LsExit ls_command_fix(LsCli *cli);
 LsExit ls_command_graph(LsCli *cli);
 LsExit ls_command_open(LsCli *cli);

@@ -10,6 +10,7 @@ static const LsCommand commands[] = {
     {"diff", "PATH [PATH]", "Show what the steps changed, or compare two inputs", ls_command_diff},
     {"check", "PATH", "Print the diagnostics", ls_command_check},
     {"fix", "PATH", "Apply checked fixes until no error is left", ls_command_fix},
+    {"fit", "PATH", "Find the calls that make a block match an intrinsic", ls_command_fit},
     {"run", "PATH", "Compute a step's outputs from .npy files", ls_command_run},
     {"emit", "PATH", "Print a step's C or CUDA source", ls_command_emit},
     {"graph", "PATH -o OUT", "Draw a step as .svg, .png, .pdf or .dot", ls_command_graph},

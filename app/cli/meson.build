@@ -4,6 +4,7 @@ cli_sources = files(
   'diff.c',
   'emit.c',
   'explain.c',
+  'fit.c',
   'fix.c',
   'graph.c',
   'json.c',

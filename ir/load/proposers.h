@@ -27,3 +27,9 @@ void ls_propose_own_reduce_axis(LsProposal *proposal);
 void ls_propose_fresh_handles(LsProposal *proposal);
 void ls_propose_block_placement(LsProposal *proposal);
 void ls_propose_other_loop(LsProposal *proposal);
+
+/* Tensorize. */
+void ls_propose_tile_schedule(LsProposal *proposal);
+void ls_propose_fitted_tile(LsProposal *proposal);
+void ls_propose_mended_intrinsic(LsProposal *proposal);
+void ls_propose_row_copy(LsProposal *proposal);

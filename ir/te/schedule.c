@@ -307,6 +307,18 @@ gboolean ls_te_pragma(LsTeEdit *edit, const LsTeOp *stage, const LsTeAxis *axis,
   return TRUE;
 }
 
+gboolean ls_te_tensorize(LsTeEdit *edit, const LsTeOp *stage, const LsTeAxis *axis,
+                         const struct LsStageIntrin *intrin) {
+  LsStage *changed =
+      ls_te_begin(edit, stage, AXIS(axis), "tensorize %s of %s", axis->var->name, stage->name);
+  if (!ls_te_require_loops(edit, changed, AXIS(axis)))
+    return FALSE;
+  LsAxisMark *mark = ls_te_change_mark(edit, changed, axis);
+  mark->intrin = intrin;
+  mark->tensorized_in = edit->next;
+  return TRUE;
+}
+
 gboolean ls_te_storage_align(LsTeEdit *edit, const LsTeOp *stage, const LsTeAxis *axis,
                              gint64 factor, gint64 offset) {
   LsStage *changed = ls_te_begin(edit, stage, AXIS(axis), "align the stride of %s in %s",

@@ -36,6 +36,8 @@ typedef struct {
   const LsTeSchedule *bound_in; /* the state that `bind` made */
   LsAnnotations pragmas;
   gint64 align_factor, align_offset;
+  const struct LsStageIntrin *intrin; /* takes over from this loop inward; see ir/tensorize */
+  const LsTeSchedule *tensorized_in;
 } LsAxisMark;
 
 typedef struct {
@@ -128,6 +130,8 @@ gboolean ls_te_set_loop_kind(LsTeEdit *edit, const LsTeOp *stage, const LsTeAxis
                              LsLoopKind kind);
 gboolean ls_te_pragma(LsTeEdit *edit, const LsTeOp *stage, const LsTeAxis *axis, const char *key,
                       const LsExpr *value);
+gboolean ls_te_tensorize(LsTeEdit *edit, const LsTeOp *stage, const LsTeAxis *axis,
+                         const struct LsStageIntrin *intrin);
 gboolean ls_te_storage_align(LsTeEdit *edit, const LsTeOp *stage, const LsTeAxis *axis,
                              gint64 factor, gint64 offset);
 

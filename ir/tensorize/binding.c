@@ -2,6 +2,7 @@
 
 #include "ir/arith/simplify.h"
 #include "ir/core/fold.h"
+#include "ir/core/walk.h"
 #include "ir/text/print.h"
 
 static const LsExpr *renew(LsArena *arena, const LsExpr *e, LsSubst *subst) {
@@ -44,15 +45,15 @@ static LsExprs strides_of(LsKnown known, const LsBuffer *buffer) {
   return strides;
 }
 
-static void report(const View *view, LsMismatchKind kind, const char *ours, const char *theirs,
-                   const char *message) {
+static LsMismatch *report(const View *view, LsMismatchKind kind, const char *ours,
+                          const char *theirs, const char *message) {
   const LsBuffer *buffer = view->window.buffer;
-  ls_comparison_add(view->known.arena, view->comparison,
-                    (LsMismatch){.kind = kind,
-                                 .ours = {buffer->id, ours},
-                                 .theirs = {view->declared->id, theirs},
-                                 .buffer = buffer,
-                                 .message = message});
+  return ls_comparison_add(view->known.arena, view->comparison,
+                           (LsMismatch){.kind = kind,
+                                        .ours = {buffer->id, ours},
+                                        .theirs = {view->declared->id, theirs},
+                                        .buffer = buffer,
+                                        .message = message});
 }
 
 static void check_kind(const View *view) {
@@ -91,7 +92,8 @@ static void check_dimension(const View *view, int dimension, int leading) {
   const char *our_text = ls_print_expr(arena, actual), *their_text = ls_print_expr(arena, fixed);
   report(view, LS_MISMATCH_STRIDE, our_text, their_text,
          ls_format(arena, "the implementation fixes `%s.strides[%d]` at %s, but in `%s` it is %s",
-                   theirs->name, dimension, their_text, ours->name, our_text));
+                   theirs->name, dimension, their_text, ours->name, our_text))
+      ->dimension = dimension;
 }
 
 static void check_offset(const View *view) {
@@ -136,4 +138,29 @@ void ls_view_check(LsKnown known, LsComparison *comparison, const LsBuffer *decl
   for (int i = 0; i < declared->shape.len; i++)
     check_dimension(&view, i, leading);
   check_offset(&view);
+}
+
+gboolean ls_view_overruns_rows(LsArena *arena, const LsFunc *implementation, int index) {
+  const LsBuffer *view = implementation->params.items[index].buffer;
+  if (view->strides.len > 0 || view->shape.len < 2 ||
+      ls_list_last(view->shape)->kind != LS_EXPR_INT)
+    return FALSE;
+  LsExprs loads = ls_stmt_collect_exprs(arena, implementation->root, LS_EXPR_LOAD);
+  LS_EACH (load, loads)
+    if (load->buffer == view &&
+        ls_list_last(load->args)->type.lanes > ls_list_last(view->shape)->value)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean ls_window_is_contiguous(LsRegion window) {
+  int first = 0;
+  while (first < window.ranges.len && ls_expr_is_int(window.ranges.items[first].extent, 1))
+    first++;
+  for (int i = first + 1; i < window.ranges.len; i++) {
+    const LsExpr *size = window.buffer->shape.items[i];
+    if (size->kind != LS_EXPR_INT || !ls_expr_is_int(window.ranges.items[i].extent, size->value))
+      return FALSE;
+  }
+  return TRUE;
 }

@@ -174,7 +174,8 @@ static void compare_operands(LsMatcher *matcher, const LsExpr *ours, const LsExp
   LsMatcher swapped = *matcher;
   for (int i = 0; i < ours->args.len; i++)
     ls_compare_values(matcher, ours->args.items[i], theirs->args.items[i]);
-  if (!commutes(ours) || !commutes(theirs) || ls_matcher_cost(matcher) == ls_matcher_cost(&swapped))
+  if (!commutes(ours) || !commutes(theirs) ||
+      ls_comparison_cost(&matcher->result) == ls_comparison_cost(&swapped.result))
     return;
   ls_matcher_report(&swapped, mismatch_at(matcher, LS_MISMATCH_COMMUTED, ours, theirs),
                     "the tile %s the same operands as `%s`, but the other way round",
@@ -182,7 +183,7 @@ static void compare_operands(LsMatcher *matcher, const LsExpr *ours, const LsExp
                     matcher->result.name);
   ls_compare_values(&swapped, ours->a, theirs->b);
   ls_compare_values(&swapped, ours->b, theirs->a);
-  if (ls_matcher_cost(&swapped) < ls_matcher_cost(matcher))
+  if (ls_comparison_cost(&swapped.result) < ls_comparison_cost(&matcher->result))
     *matcher = swapped;
 }
 

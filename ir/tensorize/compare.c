@@ -358,8 +358,8 @@ LsComparison *ls_compare_tile(LsArena *arena, const char *name, const LsStmt *ou
         .result = {.name = name, .ours = ours, .theirs = theirs, .buffers = pairings.items[i]},
         .known = ls_known_new(arena)};
     attempt(&matcher, is_scope);
-    if (ls_matcher_cost(&matcher) < best_cost) {
-      best_cost = ls_matcher_cost(&matcher);
+    if (ls_comparison_cost(&matcher.result) < best_cost) {
+      best_cost = ls_comparison_cost(&matcher.result);
       *best = matcher.result;
     }
   }

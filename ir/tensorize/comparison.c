@@ -98,6 +98,22 @@ gboolean ls_comparison_is_only_form(const LsComparison *comparison) {
   return comparison->mismatches.len > 0;
 }
 
+int ls_comparison_cost(const LsComparison *comparison) {
+  enum {
+    CONSEQUENCE = 1,
+    FORM = 8,
+    SUBSTANCE = 32
+  };
+  int cost = 0;
+  LS_EACH (mismatch, comparison->mismatches) {
+    if (mismatch->follows)
+      cost += CONSEQUENCE;
+    else
+      cost += ls_mismatch_class(mismatch->kind)->only_form ? FORM : SUBSTANCE;
+  }
+  return cost;
+}
+
 static void explain_cause(LsArena *arena, LsDiag *diag, const LsMismatch *cause) {
   if (diag->message != cause->message)
     ls_diag_note(arena, diag, "also: %s", cause->message);

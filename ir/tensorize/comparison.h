@@ -75,6 +75,7 @@ struct LsMismatch {
   LsPart part;
   LsSpot ours, theirs;
   const LsBuffer *buffer; /* ours, where one is concerned */
+  int dimension;          /* of theirs, for a stride */
   const char *message;
   const char *underneath;    /* what the two texts do not show, or NULL */
   const LsMismatch *follows; /* NULL for a cause */
@@ -132,6 +133,9 @@ const LsStmt *ls_comparison_partner(const LsComparison *comparison, const LsStmt
 
 /* Whether there are mismatches, and none of them is about what is computed. */
 gboolean ls_comparison_is_only_form(const LsComparison *comparison);
+
+/* How far the sides are apart. Of two ways to line them up, the cheaper explains them better. */
+int ls_comparison_cost(const LsComparison *comparison);
 
 /* The error for a comparison that has mismatches. */
 LsDiag *ls_comparison_diag(LsArena *arena, LsComparison *comparison, LsSpan span);

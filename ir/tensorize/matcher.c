@@ -19,22 +19,6 @@ const LsMismatch *ls_matcher_cause(const LsMatcher *matcher, guint kinds, const 
   return NULL;
 }
 
-int ls_matcher_cost(const LsMatcher *matcher) {
-  enum {
-    CONSEQUENCE = 1,
-    FORM = 8,
-    SUBSTANCE = 32
-  };
-  int cost = 0;
-  LS_EACH (mismatch, matcher->result.mismatches) {
-    if (mismatch->follows)
-      cost += CONSEQUENCE;
-    else
-      cost += ls_mismatch_class(mismatch->kind)->only_form ? FORM : SUBSTANCE;
-  }
-  return cost;
-}
-
 gboolean ls_matcher_equal(const LsMatcher *matcher, const LsExpr *ours, const LsExpr *theirs) {
   theirs = ls_substitute(matcher->arena, &matcher->to_ours, theirs);
   if (ours->type.lanes != theirs->type.lanes)

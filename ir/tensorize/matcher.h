@@ -25,9 +25,6 @@ LsMismatch *ls_matcher_report(LsMatcher *matcher, LsMismatch fields, const char 
 const LsMismatch *ls_matcher_cause(const LsMatcher *matcher, guint kinds, const LsBuffer *buffer);
 #define LS_KIND(name) (1u << LS_MISMATCH_##name)
 
-/* How far the sides are apart. Of two ways to line them up, the cheaper explains them better. */
-int ls_matcher_cost(const LsMatcher *matcher);
-
 /* Whether their integer expression, in our terms, equals ours. */
 gboolean ls_matcher_equal(const LsMatcher *matcher, const LsExpr *ours, const LsExpr *theirs);
 
@@ -42,6 +39,9 @@ typedef LS_LIST(LsBufferPairs) LsPairings;
 /* The ways to pair the buffers that are worth trying, TVM's own first. */
 LsPairings ls_buffer_pairings(LsArena *arena, const LsStmt *ours, const LsStmt *theirs,
                               LsRegions windows);
+
+/* A bit for each dimension of @buffer that @block indexes by @var, counted from the last. */
+guint ls_axis_usage(LsArena *arena, const LsStmt *block, const LsBuffer *buffer, const LsVar *var);
 
 /* Every axis of both blocks, in the order of ours, paired by where the buffers are indexed by it.
  */

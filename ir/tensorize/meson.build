@@ -5,8 +5,11 @@ ir_sources += files(
   'compare-values.c',
   'compare.c',
   'comparison.c',
+  'fit.c',
   'intrinsic.c',
   'matcher.c',
   'pairing.c',
+  'plan.c',
+  'stages.c',
   'tensorize.c',
 )

@@ -185,9 +185,7 @@ static guint dimensions_using(LsExprs indices, const LsVar *var) {
   return dimensions;
 }
 
-/* The dimensions of @buffer that @block indexes by @var, counted from the last. */
-static guint usage_of(LsArena *arena, const LsStmt *block, const LsBuffer *buffer,
-                      const LsVar *var) {
+guint ls_axis_usage(LsArena *arena, const LsStmt *block, const LsBuffer *buffer, const LsVar *var) {
   guint dimensions = 0;
   LsStmts stores = ls_stmt_collect(arena, block->body, LS_STMT_STORE);
   LsExprs loads = ls_stmt_collect_exprs(arena, block->body, LS_EXPR_LOAD);
@@ -209,8 +207,8 @@ static int likeness(const LsMatcher *matcher, const LsStmt *ours, int a, const L
   int score = 2 * (our_axis.kind == their_axis.kind) + (a == b);
   int dimension_weight = 8;
   LS_EACH (pair, matcher->result.buffers) {
-    guint our_usage = usage_of(matcher->arena, ours, pair.ours, our_axis.var);
-    guint their_usage = usage_of(matcher->arena, theirs, pair.theirs, their_axis.var);
+    guint our_usage = ls_axis_usage(matcher->arena, ours, pair.ours, our_axis.var);
+    guint their_usage = ls_axis_usage(matcher->arena, theirs, pair.theirs, their_axis.var);
     if (!our_usage != !their_usage)
       score -= 16;
     else if (our_usage)

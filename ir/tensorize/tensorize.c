@@ -142,6 +142,23 @@ static const LsStmt *implant(LsCall *call, const LsStmt *tile, const LsCompariso
   return ls_stmt_new(arena, fields);
 }
 
+static void warn_of_overruns(LsCall *call, const LsStmt *block, const LsIntrin *intrin) {
+  for (int i = 0; i < block->block.matches.len; i++) {
+    LsMatch match = block->block.matches.items[i];
+    if (!ls_view_overruns_rows(call->arena, intrin->implementation, i) ||
+        ls_window_is_contiguous(match.source))
+      continue;
+    LsDiag *diag = ls_diag_new(call->arena, "tensorize/stride", call->span,
+                               "`%s` loads all rows of `%s` at once, but in `%s` they lie apart",
+                               intrin->name, match.buffer->name, match.source.buffer->name);
+    diag->severity = LS_SEVERITY_WARNING;
+    ls_diag_note(call->arena, diag,
+                 "TVM never checks this; pack the tiles of `%s` with `transform_layout` first",
+                 match.source.buffer->name);
+    ls_list_push(call->arena, &call->outcome.warnings, diag);
+  }
+}
+
 static gboolean tensorize(LsCall *call) {
   LsSite target = ls_arg_site(call, "block_or_loop");
   ls_call_title(call, "tensorize %s", ls_stmt_name(target.stmt));
@@ -160,6 +177,7 @@ static gboolean tensorize(LsCall *call) {
   if (!block)
     return FALSE;
 
+  warn_of_overruns(call, block, intrin);
   LsStmts replaced = ls_stmt_outer_blocks(call->arena, tile->body);
   LS_EACH (inner, replaced)
     ls_call_link(call, inner->id, block->id);

@@ -2,6 +2,7 @@
 
 #include "ir/te/lower.h"
 #include "ir/te/prim-func.h"
+#include "ir/tensorize/stages.h"
 
 static void add_step(LsStageRun *run, LsStep fields) {
   fields.parent = run->steps.len > 0 ? ls_list_last(run->steps)->index : -1;
@@ -61,7 +62,7 @@ static void report(LsStageRun *run, LsStageFault fault) {
 
 /* The plan of the present state, or NULL if it has faults. */
 static const LsTePlan *check_state(LsStageRun *run) {
-  const LsTePlan *plan = ls_te_plan(run->timeline->arena, run->state);
+  const LsTePlan *plan = ls_tensorized_plan(run->timeline->arena, run->state);
   LsStageFaults faults = plan->faults.len > 0 ? plan->faults : ls_te_plan_warnings(plan);
   LS_EACH (fault, faults)
     report(run, fault);
@@ -70,7 +71,7 @@ static const LsTePlan *check_state(LsStageRun *run) {
 }
 
 static const LsModule *lower_module(const LsTePlan *plan, LsParams args) {
-  LsFuncs funcs = LS_LIST_OF(LsFuncs, ls_te_lower(plan, args));
+  LsFuncs funcs = LS_LIST_OF(LsFuncs, ls_tensorized_func(plan, args));
   return ls_module_new(plan->arena, (LsModule){.funcs = funcs, .dialect = LS_DIALECT_TIR});
 }
 
@@ -95,7 +96,8 @@ void ls_stage_run_finish(LsStageRun *run, gboolean is_complete) {
     check_state(run);
   LsParams args = run->args.len > 0 ? run->args : ls_te_default_args(arena, run->state);
   LS_EACH (step, run->steps) {
-    const LsTePlan *plan = step->status == LS_STEP_OK ? ls_te_plan(arena, step->stages) : NULL;
+    const LsTePlan *plan =
+        step->status == LS_STEP_OK ? ls_tensorized_plan(arena, step->stages) : NULL;
     if (plan && plan->faults.len == 0)
       step->snapshot = (LsSnapshot){.kind = LS_SNAPSHOT_LOOPS, .module = lower_module(plan, args)};
   }

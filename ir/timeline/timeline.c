@@ -1,6 +1,7 @@
 #include "ir/timeline/timeline.h"
 
 #include "ir/core/equal.h"
+#include "ir/timeline/intrinsics.h"
 
 LsTimeline *ls_timeline_new(const char *name) {
   LsTimeline *timeline = g_atomic_rc_box_new0(LsTimeline);
@@ -31,6 +32,8 @@ LsStep *ls_timeline_add_step(LsTimeline *timeline, LsStep fields) {
 
 void ls_timeline_add_diag(LsTimeline *timeline, LsDiag *diag, int step) {
   diag->step = step;
+  if (diag->comparison && step >= 0)
+    ls_timeline_blame(timeline, diag);
   ls_list_push(timeline->arena, &timeline->diagnostics, diag);
 }
 

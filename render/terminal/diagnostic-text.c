@@ -4,6 +4,7 @@
 #include "ir/core/walk.h"
 #include "ir/text/print.h"
 #include "render/diff/diff.h"
+#include "render/tensorize/sheet-text.h"
 
 #include <string.h>
 
@@ -233,7 +234,9 @@ void ls_terminal_diagnostic(LsTerminal *terminal, const LsTimeline *timeline, co
   ls_terminal_prose(terminal, LS_STYLE_BOLD, strlen(heading) + 2, diag->message);
   if (diag->span.source)
     write_source(&report);
-  if (diag->labels.len > 0)
+  if (diag->comparison)
+    ls_terminal_comparison(terminal, diag->comparison, report.gutter + 1);
+  else if (diag->labels.len > 0)
     write_labels(&report, timeline);
   LS_EACH (note, diag->notes)
     write_remark(&report, "note", note);

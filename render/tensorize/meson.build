@@ -1,0 +1,4 @@
+render_sources += files(
+  'sheet-text.c',
+  'sheet.c',
+)
