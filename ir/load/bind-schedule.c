@@ -1,6 +1,7 @@
 #include "ir/load/bind-schedule.h"
 
 #include "ir/load/script.h"
+#include "ir/load/variables.h"
 #include "ir/text/expr-values.h"
 #include "ir/text/read.h"
 #include "ir/timeline/refusal.h"
@@ -50,6 +51,7 @@ static LsPyValue refuse(const LsPyCall *call, const LsPrimitive *primitive,
     ls_py_throw(py, "ScheduleError", outcome->diag);
   ls_script_admit_step(py);
   LsStep *failed = ls_schedule_run_fail(run, primitive, outcome, call->span);
+  failed->variables = ls_call_variables(call);
   ls_script_refuse(py, "ScheduleError", outcome->diag);
   ls_judge_refusal(ls_py_arena(py), run->program->module, outcome, ls_script(py)->cancellable);
   run->step = failed;
@@ -79,6 +81,8 @@ static LsPyValue call_primitive(LsPyCall *call) {
                  (LsKeyword){ls_py_lasting(py, argument.keyword), read_argument(call, argument)});
   LsOutcome outcome = ls_schedule_run_apply(run, primitive, positional, keywords, call->span);
   ls_py_set_here(py, call->span);
+  if (outcome.program && primitive->role == LS_ROLE_TRANSFORM)
+    run->step->variables = ls_call_variables(call);
   return outcome.program ? ls_arg_value(py, outcome.result) : refuse(call, primitive, &outcome);
 }
 

@@ -1,6 +1,7 @@
 #include "ir/load/script.h"
 
 #include "ir/load/bind-schedule.h"
+#include "ir/load/te-values.h"
 #include "ir/text/expr-values.h"
 #include "ir/text/read.h"
 #include "ir/timeline/schedule-run.h"
@@ -100,6 +101,7 @@ static void bind_tvm(LsPy *py) {
   ls_py_define(py, ls_py_module(py, "tvm.error"), "TVMError", tvm_error);
   ls_py_define(py, ls_py_module(py, "tvm.error"), "InternalError", tvm_error);
   ls_bind_schedule(py);
+  ls_bind_te(py);
 }
 
 static LsPy *evaluator_new(LsTimeline *timeline, const LsSource *source,
@@ -148,6 +150,7 @@ void ls_load_script(LsTimeline *timeline, const LsSource *source, const LsLoadOp
   g_autoptr(LsPy) py = evaluator_new(timeline, source, options);
   timeline->source = source;
   const LsPyError *error = ls_py_run(py, source);
+  ls_te_schedules_finish(py, !error && !ls_script(py)->stopped);
   const LsModule *program = timeline->steps.len == 0 ? ls_script_program(py) : NULL;
   gboolean has_trace = find_apply_trace(py).type == &ls_py_function_type;
   if (program && has_trace && !error) {

@@ -183,6 +183,7 @@ LsPyValue ls_py_eval_call(LsPy *py, LsPyScope *scope, const LsPyNode *node,
       .span = ls_py_span(scope, node),
       .node = node,
       .target = target,
+      .scope = scope,
   };
   gboolean count_is_known = TRUE;
   LS_EACH (argument, ls_py_children(node, 1))

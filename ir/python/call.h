@@ -10,6 +10,8 @@ typedef struct {
 } LsPyArg;
 typedef LS_LIST(LsPyArg) LsPyArgs;
 
+typedef struct LsPyScope LsPyScope;
+
 /* It lives on the stack, with its lists. */
 struct LsPyCall {
   LsPy *py;
@@ -20,6 +22,7 @@ struct LsPyCall {
   LsSpan span;            /* from the callee to the closing bracket */
   const LsPyNode *node;   /* the CALL in span.source; NULL for a call from C */
   const LsPyNode *target; /* what the result is assigned to, or NULL */
+  const LsPyScope *scope; /* where it stands; NULL for a call from C */
 };
 
 /* Binds the arguments as Python would, into one `LsPyValue *` for each word of @signature:
@@ -52,7 +55,6 @@ LsPyValue ls_py_forward(const LsPyCall *call, LsPyValue callee);
 LsPyValue ls_py_native(LsPy *py, LsPyNative native, LsPyValue self);
 
 /* A `def` or a `lambda`. */
-typedef struct LsPyScope LsPyScope;
 typedef struct {
   const LsPyNode *node;
   LsPyScope *scope;    /* where it was defined */

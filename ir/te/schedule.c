@@ -231,9 +231,6 @@ gboolean ls_te_set_scope(LsTeEdit *edit, const LsTeOp *stage, const char *scope)
 gboolean ls_te_set_store_predicate(LsTeEdit *edit, const LsTeOp *stage, const LsExpr *predicate) {
   LsStage *changed = ls_te_begin(edit, stage, NO_AXES, "store %s only if %s", stage->name,
                                  ls_print_expr(edit->arena, predicate));
-  if (predicate->type.kind != LS_TYPE_BOOL)
-    return ls_te_refuse(edit, "compute/bad-call", NULL, "`%s` is not a condition",
-                        ls_print_expr(edit->arena, predicate));
   LsExprs vars = {0};
   ls_expr_collect(edit->arena, predicate, LS_EXPR_VAR, &vars);
   changed->store_predicate = predicate;

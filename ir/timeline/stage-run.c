@@ -5,8 +5,10 @@
 #include "ir/tensorize/stages.h"
 
 static void add_step(LsStageRun *run, LsStep fields) {
-  fields.parent = run->steps.len > 0 ? ls_list_last(run->steps)->index : -1;
-  ls_list_push(run->timeline->arena, &run->steps, ls_timeline_add_step(run->timeline, fields));
+  fields.parent = run->parent;
+  LsStep *step = ls_timeline_add_step(run->timeline, fields);
+  ls_list_push(run->timeline->arena, &run->steps, step);
+  run->parent = step->index;
 }
 
 static void add_call(LsStageRun *run, const LsTeSchedule *state, LsVariables variables) {
@@ -16,8 +18,7 @@ static void add_call(LsStageRun *run, const LsTeSchedule *state, LsVariables var
                          .links = state->call.links,
                          .stages = state,
                          .variables = variables});
-  run->refused = state->call.refused;
-  if (!run->refused)
+  if (!state->call.refused)
     run->state = state;
 }
 
@@ -25,12 +26,17 @@ LsStageRun *ls_stage_run_new(LsTimeline *timeline, const LsTeSchedule *schedule,
                              LsVariables variables) {
   LsStageRun *run = ls_new(timeline->arena, LsStageRun);
   run->timeline = timeline;
+  run->parent = -1;
   add_call(run, schedule, variables);
   return run;
 }
 
 void ls_stage_run_record(LsStageRun *run, const LsTeEdit *edit, LsVariables variables) {
   add_call(run, edit->next, variables);
+}
+
+void ls_stage_run_resume(LsStageRun *run) {
+  run->parent = ls_list_last(run->steps)->parent;
 }
 
 void ls_stage_run_skip(LsStageRun *run, const char *title, LsSpan span) {
@@ -76,8 +82,6 @@ static const LsModule *lower_module(const LsTePlan *plan, LsParams args) {
 }
 
 const LsModule *ls_stage_run_lower(LsStageRun *run, LsParams args, LsSpan span) {
-  if (run->refused)
-    return NULL;
   const LsTePlan *plan = check_state(run);
   LS_EACH (stage, run->state->stages) {
     LsDiag *missing = ls_te_check_passed(run->timeline->arena, stage->op, args, span);
@@ -92,7 +96,7 @@ const LsModule *ls_stage_run_lower(LsStageRun *run, LsParams args, LsSpan span) 
 
 void ls_stage_run_finish(LsStageRun *run, gboolean is_complete) {
   LsArena *arena = run->timeline->arena;
-  if (is_complete && !run->refused && run->checked != run->state)
+  if (is_complete && run->checked != run->state)
     check_state(run);
   LsParams args = run->args.len > 0 ? run->args : ls_te_default_args(arena, run->state);
   LS_EACH (step, run->steps) {

@@ -9,7 +9,7 @@ typedef struct {
   LsTimeline *timeline;
   const LsTeSchedule *state; /* after the last call that was accepted */
   LS_LIST(LsStep *) steps;
-  gboolean refused;            /* a call was refused, so those after it are skipped */
+  int parent;                  /* of the next step */
   const LsTeSchedule *checked; /* the last state that had to be valid */
   LsParams args;               /* empty until the script names them */
 } LsStageRun;
@@ -20,6 +20,9 @@ LsStageRun *ls_stage_run_new(LsTimeline *timeline, const LsTeSchedule *schedule,
 
 /* Adds the step of a call. A refusal is left for the caller to report. */
 void ls_stage_run_record(LsStageRun *run, const LsTeEdit *edit, LsVariables variables);
+
+/* Goes on from the last accepted call, as a script does that catches a refusal. */
+void ls_stage_run_resume(LsStageRun *run);
 void ls_stage_run_skip(LsStageRun *run, const char *title, LsSpan span);
 
 /* `tvm.lower` at @span. Returns the program, or NULL after reporting each fault at its cause. */

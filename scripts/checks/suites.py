@@ -15,6 +15,7 @@ CONFORMANCE = Path("../shared/tools/conformance")
 # The share of each corpus suite that must pass, in percent.
 THRESHOLDS = {
     "core": 98,
+    "stages": 97,
 }
 
 SANITIZER_OPTIONS = {
