@@ -11,6 +11,7 @@ ir_sources += files(
   'guarded.c',
   'lexer.c',
   'library.c',
+  'math.c',
   'number.c',
   'parse-expression.c',
   'parse-statement.c',
