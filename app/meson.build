@@ -17,5 +17,5 @@ cli = executable(
 if get_option('gui').allowed()
   subdir('data')
   subdir('gui')
-  gui = executable('loopscope-gui', 'gui/main.c', dependencies: gui_dep, build_by_default: false)
+  gui = executable('loopscope-gui', 'gui/main.c', dependencies: gui_dep, install: true)
 endif

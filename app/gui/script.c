@@ -20,6 +20,7 @@ struct _LsScript {
   GFileMonitor *monitor;
   LsJob reading, rereading, writing;
   const LsScriptFile *latest; /* the result of reading */
+  gboolean opening; /* nothing else is read meanwhile, since it would replace that request */
   gboolean editable, lower;
   guint edits; /* counts changes to the buffer */
   guint edits_read, edits_written;
@@ -67,6 +68,8 @@ static void on_evaluated(void *owner, void *file) {
 
 static void evaluate(LsScript *self) {
   static const LsJobKind evaluation = {read_file, on_evaluated, TYPING_PAUSE_MS};
+  if (self->opening)
+    return;
   g_autofree char *text = self->editable ? copy_text(self) : NULL;
   start(self, &self->reading, &evaluation,
         (LsScriptFile){.path = self->path, .name = self->name, .text = text, .trace = self->trace});
@@ -116,7 +119,7 @@ static void show_file(LsScript *self, const LsScriptFile *file) {
 static void on_reread(void *owner, void *data) {
   LsScript *self = owner;
   LsScriptFile *file = data;
-  if (file->failure || g_strcmp0(file->etag, self->etag) == 0 ||
+  if (self->opening || file->failure || g_strcmp0(file->etag, self->etag) == 0 ||
       gtk_text_buffer_get_modified(self->buffer))
     return;
   ls_job_clear(&self->reading);
@@ -151,20 +154,28 @@ static void set_location(LsScript *self, const char *path, const char *name) {
 static void on_opened(void *owner, void *data) {
   LsScript *self = owner;
   const LsScriptFile *file = data;
+  self->opening = FALSE;
+  ls_job_cancel(&self->writing);
   replace_string(&self->trace, file->trace);
   set_location(self, file->path, file->name);
   show_file(self, file);
   g_signal_emit_by_name(self, "opened");
+  if (file->lower != self->lower)
+    ls_script_set_lowering(self, self->lower);
 }
 
-static const LsJobKind opening = {read_file, on_opened, 0};
+static void start_opening(LsScript *self, LsScriptFile file) {
+  static const LsJobKind opening = {read_file, on_opened, 0};
+  self->opening = TRUE;
+  start(self, &self->reading, &opening, file);
+}
 
 void ls_script_open(LsScript *self, const char *path, const char *trace) {
-  start(self, &self->reading, &opening, (LsScriptFile){.path = path, .trace = trace});
+  start_opening(self, (LsScriptFile){.path = path, .trace = trace});
 }
 
 void ls_script_open_text(LsScript *self, const char *name, const char *text) {
-  start(self, &self->reading, &opening, (LsScriptFile){.name = name, .text = text});
+  start_opening(self, (LsScriptFile){.name = name, .text = text});
 }
 
 static void on_written(void *owner, void *data) {
