@@ -54,7 +54,8 @@ def check_shell() -> Tally:
 
 
 def check_python() -> Tally:
-    typed = find(["scripts", "app/record"], "*.py")
+    sources = find(["scripts", "app/record", "tests/tvm"], "*.py")
+    typed = [path for path in sources if not path.name.startswith("test_")]
     return verdict(problems_of([TOOLS / "ruff", "check", "."])) + verdict(
         problems_of([TOOLS / "mypy", *typed])
     )
