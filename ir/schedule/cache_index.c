@@ -129,8 +129,11 @@ static const LsStmt *tabulate(LsCall *call, LsSite block, const LsExpr *e, int n
     const LsExpr *extent =
         last ? ls_simplify(known, ls_offset(arena, last, 1))
              : block.stmt->block.axes.items[ls_list_find(bindings.vars, var)].range.extent;
+    /* TVM gives each axis the range of the loop at its position, even under a split. */
+    LsRange range = indices.len < nest.loops.ranges.len ? nest.loops.ranges.items[indices.len]
+                                                        : ls_range_to(arena, extent);
     LsAxis axis = {ls_var(arena, ls_format(arena, "v%d", indices.len), var->type), LS_AXIS_SPATIAL,
-                   ls_range_to(arena, extent), ls_substitute(arena, &renamed, binding)};
+                   range, ls_substitute(arena, &renamed, binding)};
     ls_list_push(arena, &nest.axes, axis);
     ls_list_push(arena, &table.shape, extent);
     ls_list_push(arena, &indices, axis.var);
@@ -154,6 +157,11 @@ static gboolean cache_index(LsCall *call) {
   Tables tables = {{.arena = arena, .expr = look_up},
                    .computations =
                        choose_computations(arena, site.stmt, ls_arg_int(call, "cse_thresh"))};
+  if (tables.computations.len == 0)
+    return ls_refuse(call, "schedule/no-index-arithmetic", site.stmt,
+                     "An empty SeqStmt is prohibited",
+                     "`%s` has no arithmetic on its axes that occurs often enough to be cached",
+                     site.stmt->block.name);
   const LsStmt *scope = ls_site_scope(site).stmt;
   LsSlot slot = ls_slot_of(arena, site, scope);
   LsStmts stages = {0};

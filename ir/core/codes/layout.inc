@@ -189,6 +189,15 @@
     .example = "sch.cache_inplace(\"C\", 0, \"local\")",
 },
 {
+    .name = "schedule/no-index-arithmetic",
+    .summary = "The block has no index arithmetic to cache.",
+    .why = "Only expressions of the block's axes are tabulated, and only if they occur at "
+           "least `cse_thresh` times. With none, TVM fails an internal check.",
+    .advice = "Leave the call out, or lower `cse_thresh`.",
+    .example = "# `scale` computes A[i, j] * 2\n"
+               "sch.cache_index(\"scale\", \"global\")",
+},
+{
     .name = "schedule/unbound-axis",
     .summary = "TVM accepts the call, but its result uses a block's axes outside that block.",
     .why = "`cache_inplace` writes its copies in terms of the block's own axes, which do not "
