@@ -70,11 +70,13 @@ static gboolean solve_by_inverse(Solver *self, const LsBuffer *buffer, LsInterva
   LsSubst first = ls_iter_map_invert(known, map, firsts, NULL);
   LsSubst last = ls_iter_map_invert(known, map, lasts, NULL);
 
-  LsExprs zeros = {0};
-  LS_EACH (extent, buffer->shape)
+  LsExprs zeros = {0}, corner = {0};
+  LS_EACH (extent, buffer->shape) {
     ls_list_push(arena, &zeros, ls_number(arena, extent->type, 0));
+    ls_list_push(arena, &corner, ls_offset(arena, extent, -1));
+  }
   LsSubst low = ls_iter_map_invert(known, map, zeros, NULL);
-  LsSubst high = ls_iter_map_invert(known, map, buffer->shape, NULL);
+  LsSubst high = ls_iter_map_invert(known, map, corner, NULL);
   for (int i = 0; i < first.vars.len; i++)
     want(self, first.vars.items[i],
          between(self->known, first.values.items[i], last.values.items[i]),

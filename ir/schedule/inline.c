@@ -245,10 +245,11 @@ static gboolean check_covered(LsCall *call, const LsStmt *producer, const LsStmt
   return TRUE;
 }
 
-/* Sets @body to the producer's, with the consumer's store in the place of its own. */
-static gboolean absorb_consumer(LsCall *call, const LsStmt *producer, const LsStmt *consumer,
-                                const LsBuffer *buffer, const LsStmt **body) {
+/* Sets @merged to the producer, with the consumer's store in the place of its own. */
+static gboolean absorb_consumer(LsCall *call, LsSite site, const LsStmt *consumer,
+                                const LsBuffer *buffer, const LsStmt **merged) {
   LsArena *arena = call->arena;
+  const LsStmt *producer = site.stmt;
   if (consumer->block.predicate && !call->forced)
     return ls_refuse(call, "schedule/inline-body", consumer, BAD_BODY, "`%s` is guarded by %s",
                      consumer->block.name, ls_print_expr(arena, consumer->block.predicate));
@@ -268,12 +269,15 @@ static gboolean absorb_consumer(LsCall *call, const LsStmt *producer, const LsSt
     return FALSE;
 
   Inliner inliner = {{.arena = arena, .expr = inline_load}, buffer, .value = store->store.value};
-  *body = ls_rewrite_stmt(&inliner.base, ls_substitute_stmt(arena, &axes, consumer->body));
+  LsStmt fields = *producer;
+  fields.body = ls_rewrite_stmt(&inliner.base, ls_substitute_stmt(arena, &axes, consumer->body));
   if (is_guarded)
-    guard = ls_simplify(ls_known_inside(ls_known_new(arena), producer),
-                        ls_and(arena, guard, producer->body->branch.condition));
-  if (guard && !ls_expr_is_int(guard, 1))
-    *body = ls_if(arena, guard, *body, NULL);
+    fields.body = ls_stmt_with_body(arena, producer->body, fields.body);
+  LsSubst bindings = ls_subst_bindings(arena, &producer->block);
+  guard = ls_simplify(ls_site_known(arena, ls_site_parent(site)),
+                      ls_substitute(arena, &bindings, guard));
+  fields.block.predicate = ls_and(arena, producer->block.predicate, guard);
+  *merged = ls_stmt_new(arena, fields);
   return TRUE;
 }
 
@@ -284,14 +288,14 @@ static gboolean reverse_compute_inline(LsCall *call) {
     return FALSE;
   const LsBuffer *buffer = check_one_input(call, site);
   LsSite producer = {0};
-  const LsStmt *body = NULL;
+  const LsStmt *merged = NULL;
   if (!buffer || !ls_check_complete(call, site) || !check_sole_producer(call, site, &producer) ||
-      !absorb_consumer(call, producer.stmt, site.stmt, buffer, &body) ||
+      !absorb_consumer(call, producer, site.stmt, buffer, &merged) ||
       !check_plain_accesses(call, ls_site_scope(site).stmt, buffer))
     return FALSE;
 
   ls_call_replace(call, site, NULL);
-  ls_call_replace(call, producer, ls_stmt_with_body(call->arena, producer.stmt, body));
+  ls_call_replace(call, producer, merged);
   drop_buffer(call, ls_site_scope(site).stmt, (Inliner){.buffer = buffer});
   ls_call_link(call, site.stmt->id, producer.stmt->id);
   ls_facts_refresh_binding(call->arena, &call->program, ls_call_site(call, producer.stmt->id));
