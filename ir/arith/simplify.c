@@ -3,6 +3,7 @@
 #include "ir/arith/sum.h"
 #include "ir/core/fold.h"
 #include "ir/core/rewrite.h"
+#include "ir/core/walk.h"
 
 /* Simplifies the atoms of an index expression, and leaves the arithmetic between them. */
 static const LsExpr *simplify_atoms(LsKnown known, const LsExpr *e) {
@@ -231,9 +232,33 @@ static const LsStmt *simplify_loop(LsKnown known, const LsStmt *stmt) {
   return ls_stmt_new(known.arena, fields);
 }
 
+/* Arithmetic on loaded data keeps the order that the user gave it, as in TVM. */
+static const LsExpr *simplify_data(LsKnown known, const LsExpr *e) {
+  LsExprs loads = {0};
+  ls_expr_collect(known.arena, e, LS_EXPR_LOAD, &loads);
+  if (loads.len == 0 ||
+      !(ls_expr_is_binary(e) || e->kind == LS_EXPR_CAST || e->kind == LS_EXPR_CALL))
+    return ls_simplify(known, e);
+  LsExprs operands = ls_list_copy(known.arena, e->args);
+  for (int i = 0; i < operands.len; i++)
+    operands.items[i] = simplify_data(known, operands.items[i]);
+  return ls_expr_refold(known.arena, e, operands);
+}
+
+static const LsStmt *simplify_store(LsKnown known, const LsStmt *stmt) {
+  LsStmt fields = *stmt;
+  fields.store.indices = ls_simplify_all(known, stmt->store.indices);
+  fields.store.value = simplify_data(known, stmt->store.value);
+  gboolean is_same = fields.store.value == stmt->store.value &&
+                     ls_exprs_equal(fields.store.indices, stmt->store.indices);
+  return is_same ? stmt : ls_stmt_new(known.arena, fields);
+}
+
 const LsStmt *ls_simplify_stmt(LsKnown known, const LsStmt *stmt) {
   if (stmt->kind == LS_STMT_LOOP)
     return simplify_loop(known, stmt);
+  if (stmt->kind == LS_STMT_STORE)
+    return simplify_store(known, stmt);
   Simplifier self = simplifier(ls_known_inside(known, stmt));
   return ls_rewrite_children(&self.base, stmt);
 }

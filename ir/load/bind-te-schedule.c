@@ -1,4 +1,5 @@
 /* `te.create_schedule`, its stages, and `tvm.lower`. */
+#include "ir/load/bind-intrinsics.h"
 #include "ir/load/script.h"
 #include "ir/load/te-values.h"
 #include "ir/load/variables.h"
@@ -154,6 +155,13 @@ static gboolean apply_storage_align(Invocation *in) {
                              ls_py_to_int(in->py, factor), ls_py_to_int(in->py, offset));
 }
 
+static gboolean apply_tensorize(Invocation *in) {
+  LsPyValue axis, intrin;
+  ls_py_bind(in->call, "var tensor_intrin", &axis, &intrin);
+  return ls_te_tensorize(&in->edit, in->stage, ls_py_to_axis(in->py, axis),
+                         ls_py_to_stage_intrin(in->py, intrin));
+}
+
 static gboolean apply_cache_read(Invocation *in) {
   LsPyValue tensor, scope, readers;
   ls_py_bind(in->call, "tensor scope readers", &tensor, &scope, &readers);
@@ -205,13 +213,14 @@ static const struct {
     {"unroll", apply_unroll, FALSE},
     {"pragma", apply_pragma, FALSE},
     {"storage_align", apply_storage_align, FALSE},
+    {"tensorize", apply_tensorize, FALSE},
     {"cache_read", apply_cache_read, TRUE},
     {"cache_write", apply_cache_write, TRUE},
     {"rfactor", apply_rfactor, TRUE},
 };
 
 static const char *const not_modelled[] = {
-    "create_group",     "env_threads",         "prefetch", "rolling_buffer", "tensorize",
+    "create_group",     "env_threads",         "prefetch", "rolling_buffer",
     "transform_layout", "set_axis_separators", NULL,
 };
 

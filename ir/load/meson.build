@@ -1,6 +1,8 @@
 ir_sources += files(
   'bind-arguments.c',
+  'bind-intrinsics.c',
   'bind-schedule.c',
+  'bind-te-intrin.c',
   'bind-te-reducers.c',
   'bind-te-schedule.c',
   'bind-te.c',
@@ -24,7 +26,7 @@ ir_sources += files(
   'replay.c',
   'script.c',
   'stage-script.c',
-  'tile-call.c',
   'te-values.c',
+  'tile-call.c',
   'variables.c',
 )

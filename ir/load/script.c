@@ -1,5 +1,6 @@
 #include "ir/load/script.h"
 
+#include "ir/load/bind-intrinsics.h"
 #include "ir/load/bind-schedule.h"
 #include "ir/load/te-values.h"
 #include "ir/text/expr-values.h"
@@ -101,6 +102,8 @@ static void bind_tvm(LsPy *py) {
   ls_py_define(py, ls_py_module(py, "tvm.error"), "TVMError", tvm_error);
   ls_py_define(py, ls_py_module(py, "tvm.error"), "InternalError", tvm_error);
   ls_bind_schedule(py);
+  ls_bind_intrinsics(py);
+  ls_bind_stage_intrinsics(py);
   ls_bind_te(py);
 }
 

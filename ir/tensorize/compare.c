@@ -11,12 +11,12 @@ static const char *text_of(const LsMatcher *matcher, const LsExpr *e) {
   return ls_print_expr(matcher->arena, e);
 }
 
-static LsSpot loop_spot(const LsStmt *loop) {
-  return loop ? (LsSpot){loop->id, loop->loop.var->name} : (LsSpot){0};
+static LsExcerpt loop_excerpt(const LsStmt *loop) {
+  return loop ? (LsExcerpt){loop->id, loop->loop.var->name} : (LsExcerpt){0};
 }
 
-static LsSpot axis_spot(const LsAxis *axis) {
-  return axis ? (LsSpot){axis->var->id, axis->var->name} : (LsSpot){0};
+static LsExcerpt axis_excerpt(const LsAxis *axis) {
+  return axis ? (LsExcerpt){axis->var->id, axis->var->name} : (LsExcerpt){0};
 }
 
 static void record(LsMatcher *matcher, LsStmtPair pair) {
@@ -51,8 +51,8 @@ static const char *list_loops(const LsMatcher *matcher, LsStmts loops) {
 static void report_lone_loop(LsMatcher *matcher, LsStmtPair pair, LsStmts ours, LsStmts theirs) {
   const LsStmt *loop = pair.ours ? pair.ours : pair.theirs;
   const char *name = matcher->result.name;
-  LsMismatch fields = {LS_MISMATCH_UNIT_LOOP, .ours = loop_spot(pair.ours),
-                       .theirs = loop_spot(pair.theirs)};
+  LsMismatch fields = {LS_MISMATCH_UNIT_LOOP, .ours = loop_excerpt(pair.ours),
+                       .theirs = loop_excerpt(pair.theirs)};
   if (ls_expr_is_int(loop->loop.range.extent, 1)) {
     ls_matcher_report(matcher, fields, "loop `%s` of %s runs once, and the other side lacks it",
                       ls_stmt_name(loop), pair.ours ? "the tile" : "the description");
@@ -111,8 +111,8 @@ static void compare_loop_order(LsMatcher *matcher, LsStmtPairs pairs, LsStmts th
     if (present.items[i] == wanted.items[i])
       continue;
     const LsStmt *partner = ls_comparison_partner(&matcher->result, present.items[i]);
-    LsMismatch fields = {LS_MISMATCH_LOOP_ORDER, .ours = loop_spot(present.items[i]),
-                         .theirs = loop_spot(partner), .follows = first};
+    LsMismatch fields = {LS_MISMATCH_LOOP_ORDER, .ours = loop_excerpt(present.items[i]),
+                         .theirs = loop_excerpt(partner), .follows = first};
     first = ls_matcher_report(matcher, fields, "the loops run %s, but `%s` needs them as %s",
                               list_loops(matcher, present), matcher->result.name,
                               list_loops(matcher, wanted));
@@ -145,7 +145,7 @@ static void report_lone_axis(LsMatcher *matcher, LsAxisPair pair) {
   const LsAxis *axis = pair.ours ? pair.ours : pair.theirs;
   gboolean is_unit = ls_expr_is_int(axis->range.extent, 1);
   LsMismatch fields = {is_unit ? LS_MISMATCH_UNIT_LOOP : LS_MISMATCH_LOOP_COUNT,
-                       .ours = axis_spot(pair.ours), .theirs = axis_spot(pair.theirs)};
+                       .ours = axis_excerpt(pair.ours), .theirs = axis_excerpt(pair.theirs)};
   fields.follows = ls_matcher_cause(matcher, 1u << fields.kind, NULL);
   if (is_unit && pair.theirs)
     ls_matcher_report(matcher, fields,
@@ -205,8 +205,8 @@ static void compare_axes(LsMatcher *matcher, LsAxisPairs pairs) {
     if (previous && previous->theirs > pair->theirs)
       ls_matcher_report(
           matcher,
-          (LsMismatch){LS_MISMATCH_AXIS_ORDER, .ours = axis_spot(pair->ours),
-                       .theirs = axis_spot(pair->theirs),
+          (LsMismatch){LS_MISMATCH_AXIS_ORDER, .ours = axis_excerpt(pair->ours),
+                       .theirs = axis_excerpt(pair->theirs),
                        .follows = ls_matcher_cause(matcher, LS_KIND(AXIS_ORDER), NULL)},
           "the block declares `%s` before `%s`, and `%s` the other way round",
           previous->ours->var->name, pair->ours->var->name, matcher->result.name);

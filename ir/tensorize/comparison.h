@@ -67,13 +67,13 @@ typedef enum {
 typedef struct {
   LsId node;        /* a statement, an axis's variable or a buffer; 0 if this side has none */
   const char *text; /* the part of it that differs, or NULL */
-} LsSpot;
+} LsExcerpt;
 
 typedef struct LsMismatch LsMismatch;
 struct LsMismatch {
   LsMismatchKind kind;
   LsPart part;
-  LsSpot ours, theirs;
+  LsExcerpt ours, theirs;
   const LsBuffer *buffer; /* ours, where one is concerned */
   int dimension;          /* of theirs, for a stride */
   const char *message;

@@ -40,3 +40,11 @@ const LsIntrin *ls_intrin_find(LsArena *arena, LsIntrins registered, const char 
       return registered.items[i];
   return ls_intrin_builtin(arena, name);
 }
+
+LsDiag *ls_intrin_unknown(LsArena *arena, const char *name, LsSpan span) {
+  LsDiag *diag =
+      ls_diag_new(arena, "tensorize/unknown-intrinsic", span,
+                  "no intrinsic called `%s` has been registered, and none is built in", name);
+  diag->tvm_says = "TensorIntrin is not registered";
+  return diag;
+}

@@ -21,6 +21,8 @@ const LsStmt *ls_intrin_root(const LsFunc *func);
 /* The last of @registered that has @name, or else the built-in one; or NULL. */
 const LsIntrin *ls_intrin_find(LsArena *arena, LsIntrins registered, const char *name);
 
+LsDiag *ls_intrin_unknown(LsArena *arena, const char *name, LsSpan span);
+
 /* Those that `tvm.tir.tensor_intrin` registers, as far as they are modelled. */
 const LsIntrin *ls_intrin_builtin(LsArena *arena, const char *name);
 LsStrings ls_intrin_builtin_names(LsArena *arena);

@@ -19,8 +19,7 @@ static const LsIntrin *find_intrinsic(LsCall *call) {
   if (intrin)
     *arg = (LsArg){.kind = LS_ARG_INTRIN, .intrin = intrin};
   else
-    ls_refuse(call, "tensorize/unknown-intrinsic", NULL, "TensorIntrin is not registered",
-              "no intrinsic called `%s` has been registered, and none is built in", arg->string);
+    call->outcome.diag = ls_intrin_unknown(call->arena, arg->string, call->span);
   return intrin;
 }
 

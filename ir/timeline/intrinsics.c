@@ -4,6 +4,25 @@
 #include "ir/tensorize/tensorize.h"
 #include "ir/text/print.h"
 
+static void resolve(const LsTimeline *timeline, LsArg *arg) {
+  const LsIntrin *intrin = arg->kind == LS_ARG_STRING
+                               ? ls_intrin_find(timeline->arena, timeline->intrinsics, arg->string)
+                               : NULL;
+  if (intrin)
+    *arg = (LsArg){.kind = LS_ARG_INTRIN, .intrin = intrin};
+}
+
+void ls_timeline_resolve_intrinsic(const LsTimeline *timeline, LsArgs *positional,
+                                   LsKeywords *keywords) {
+  *positional = ls_list_copy(timeline->arena, *positional);
+  *keywords = ls_list_copy(timeline->arena, *keywords);
+  if (positional->len > 1)
+    resolve(timeline, &positional->items[1]);
+  for (int i = 0; i < keywords->len; i++)
+    if (g_str_equal(keywords->items[i].name, ls_primitive_tensorize.params[1].name))
+      resolve(timeline, &keywords->items[i].value);
+}
+
 static const LsStmt *find_stmt(const LsModule *module, LsId id) {
   const LsStmt *stmt = NULL;
   for (int i = 0; !stmt && i < module->funcs.len; i++)

@@ -4,6 +4,11 @@
 #include "ir/tensorize/comparison.h"
 #include "ir/timeline/timeline.h"
 
+/* Puts the intrinsic in the place of its name among the arguments of a call to `tensorize`, if the
+ * script has registered one. */
+void ls_timeline_resolve_intrinsic(const LsTimeline *timeline, LsArgs *positional,
+                                   LsKeywords *keywords);
+
 /* Finds, for each cause of a failed match, the earlier step that brought it in, and says so in
  * @diag, which has a comparison and a step. */
 void ls_timeline_blame(const LsTimeline *timeline, LsDiag *diag);

@@ -1,5 +1,8 @@
 #include "ir/timeline/schedule-run.h"
 
+#include "ir/tensorize/tensorize.h"
+#include "ir/timeline/intrinsics.h"
+
 LsStep *ls_timeline_add_input(LsTimeline *timeline, const LsModule *module, LsSpan span) {
   return ls_timeline_add_step(timeline,
                               (LsStep){.parent = -1,
@@ -64,6 +67,8 @@ static void add_instruction(LsScheduleRun *run, const LsPrimitive *primitive,
 LsOutcome ls_schedule_run_apply(LsScheduleRun *run, const LsPrimitive *primitive, LsArgs positional,
                                 LsKeywords keywords, LsSpan span) {
   LsTimeline *timeline = run->timeline;
+  if (primitive == &ls_primitive_tensorize)
+    ls_timeline_resolve_intrinsic(timeline, &positional, &keywords);
   LsOutcome outcome =
       ls_primitive_apply(timeline->arena, primitive, run->program, positional, keywords, span);
   if (!outcome.program)

@@ -36,24 +36,22 @@ static gboolean is_word(char c) {
   return g_ascii_isalnum(c) || c == '_';
 }
 
-/* The last place where @part stands in @text as whole words, or NULL. */
-static const char *find_part(const char *text, const char *part) {
-  const char *found = NULL;
-  for (const char *at = strstr(text, part); *part && at; at = strstr(at + 1, part))
-    if ((at == text || !is_word(at[-1])) && !is_word(at[strlen(part)]))
-      found = at;
-  return found;
+const char *ls_find_words(const char *text, const char *from, const char *words) {
+  for (const char *at = strstr(from, words); *words && at; at = strstr(at + 1, words))
+    if ((at == text || !is_word(at[-1])) && !is_word(at[strlen(words)]))
+      return at;
+  return NULL;
 }
 
-static LsSheetCell make_cell(LsArena *arena, Side side, int depth, const LsSpot *spot) {
+static LsSheetCell make_cell(LsArena *arena, Side side, int depth, const LsExcerpt *excerpt) {
   if (!side.text)
     return (LsSheetCell){.text = ""};
   LsSheetCell cell = {.text = ls_format(arena, "%*s%s", depth * INDENT, "", side.text)};
-  if (!spot)
+  if (!excerpt)
     return cell;
-  const char *part = spot->text ? find_part(cell.text, spot->text) : NULL;
+  const char *part = excerpt->text ? ls_find_words(cell.text, cell.text, excerpt->text) : NULL;
   cell.start = part ? part - cell.text : depth * INDENT;
-  cell.end = part ? cell.start + strlen(spot->text) : strlen(cell.text);
+  cell.end = part ? cell.start + strlen(excerpt->text) : strlen(cell.text);
   return cell;
 }
 
@@ -156,7 +154,8 @@ static gboolean declares(const LsStmt *stmt, const LsAxis *axis) {
 }
 
 static void add_names(const Builder *builder, const char *ours, const char *theirs) {
-  ls_list_push(builder->arena, &builder->sheet->names, (LsNamePair){ours, theirs});
+  ls_list_push(builder->arena, &builder->sheet->names,
+               (LsNamePair){ls_strdup(builder->arena, ours), ls_strdup(builder->arena, theirs)});
 }
 
 static void add_statement(const Builder *builder, LsStmtPair pair) {

@@ -36,3 +36,6 @@ const LsSheet *ls_sheet_of(LsArena *arena, const LsComparison *comparison);
 
 /* "✓", "·" or "✕" */
 const char *ls_standing_sign(LsStanding standing);
+
+/* The next place in @text, at or after @from, where @words stand as whole words; or NULL. */
+const char *ls_find_words(const char *text, const char *from, const char *words);
