@@ -8,6 +8,8 @@
     <file>fix-row.ui</file>
     <file>graph-canvas.ui</file>
     <file>graph-view.ui</file>
+    <file>inspector.ui</file>
+    <file>match-view.ui</file>
     <file>problem-card.ui</file>
     <file>problems.ui</file>
     <file>script-pane.ui</file>
@@ -26,6 +28,7 @@
     <file alias="ls-differs-symbolic.svg">icons/ls-differs-symbolic.svg</file>
     <file alias="ls-error-symbolic.svg">icons/ls-error-symbolic.svg</file>
     <file alias="ls-graph-symbolic.svg">icons/ls-graph-symbolic.svg</file>
+    <file alias="ls-match-symbolic.svg">icons/ls-match-symbolic.svg</file>
     <file alias="ls-proved-symbolic.svg">icons/ls-proved-symbolic.svg</file>
     <file alias="org.loopscope.Loopscope.svg">icons/org.loopscope.Loopscope.svg</file>
   </gresource>

@@ -51,14 +51,23 @@ static void add_accelerators(GtkApplication *application) {
   static const struct {
     const char *action, *key;
   } accelerators[] = {
-      {"app.new-window", "<Control>n"},  {"app.quit", "<Control>q"},
-      {"window.close", "<Control>w"},    {"win.open", "<Control>o"},
-      {"win.save", "<Control>s"},        {"win.save-as", "<Control><Shift>s"},
-      {"win.advance(-1)", "<Alt>Left"},  {"win.advance(1)", "<Alt>Right"},
-      {"win.first-step", "<Alt>Home"},   {"win.last-step", "<Alt>End"},
-      {"win.filter", "<Control>f"},      {"win.view::diff", "<Control>1"},
-      {"win.view::graph", "<Control>2"}, {"win.view::code", "<Control>3"},
-      {"win.next-problem", "F8"},        {"win.problems", "F9"},
+      {"app.new-window", "<Control>n"},
+      {"app.quit", "<Control>q"},
+      {"window.close", "<Control>w"},
+      {"win.open", "<Control>o"},
+      {"win.save", "<Control>s"},
+      {"win.save-as", "<Control><Shift>s"},
+      {"win.advance(-1)", "<Alt>Left"},
+      {"win.advance(1)", "<Alt>Right"},
+      {"win.first-step", "<Alt>Home"},
+      {"win.last-step", "<Alt>End"},
+      {"win.filter", "<Control>f"},
+      {"win.view::diff", "<Control>1"},
+      {"win.view::graph", "<Control>2"},
+      {"win.view::code", "<Control>3"},
+      {"win.view::match", "<Control>4"},
+      {"win.next-problem", "F8"},
+      {"win.problems", "F9"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(accelerators); i++)
     gtk_application_set_accels_for_action(application, accelerators[i].action,
@@ -113,7 +122,7 @@ static int ls_application_command_line(GApplication *application,
   LsWindow *window = ls_window_new(GTK_APPLICATION(application));
   if (view && !ls_window_show_view(window, view)) {
     gtk_window_destroy(GTK_WINDOW(window));
-    return fail("there is no view called `%s`; there are diff, graph and code", view);
+    return fail("there is no view called `%s`; there are diff, graph, code and match", view);
   }
   ls_document_set_opening_step(ls_window_get_document(window), step);
   if (g_variant_dict_contains(options, "lower"))
@@ -136,7 +145,7 @@ static void ls_application_class_init(LsApplicationClass *klass) {
 static void ls_application_init(LsApplication *self) {
   static const GOptionEntry options[] = {
       {"step", 0, 0, G_OPTION_ARG_INT, NULL, "Start at this step", "N"},
-      {"view", 0, 0, G_OPTION_ARG_STRING, NULL, "Start in this view", "diff|graph|code"},
+      {"view", 0, 0, G_OPTION_ARG_STRING, NULL, "Start in this view", "diff|graph|code|match"},
       {"screenshot", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Save the window and exit", "OUT.png"},
       {"trace", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Apply this trace to the input", "FILE"},
       {"lower", 0, 0, G_OPTION_ARG_NONE, NULL, "Add the lowering passes as steps", NULL},

@@ -4,6 +4,7 @@
 #include "app/gui/code-view.h"
 #include "app/gui/diff-view.h"
 #include "app/gui/graph-view.h"
+#include "app/gui/match-view.h"
 #include "app/gui/problems.h"
 #include "app/gui/script-pane.h"
 #include "app/gui/status-bar.h"
@@ -32,6 +33,7 @@ struct _LsWindow {
   LsDiffView *diff_view;
   LsGraphView *graph_view;
   LsCodeView *code_view;
+  LsMatchView *match_view;
   LsProblems *problems;
   LsStatusBar *status_bar;
 

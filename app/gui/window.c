@@ -93,9 +93,9 @@ static void ls_window_dispose(GObject *object) {
 static void ls_window_class_init(LsWindowClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = ls_window_dispose;
-  const GType children[] = {LS_TYPE_WELCOME,   LS_TYPE_STEP_LIST,  LS_TYPE_SCRIPT_PANE,
-                            LS_TYPE_DIFF_VIEW, LS_TYPE_GRAPH_VIEW, LS_TYPE_CODE_VIEW,
-                            LS_TYPE_PROBLEMS,  LS_TYPE_STATUS_BAR};
+  const GType children[] = {LS_TYPE_WELCOME,    LS_TYPE_STEP_LIST,  LS_TYPE_SCRIPT_PANE,
+                            LS_TYPE_DIFF_VIEW,  LS_TYPE_GRAPH_VIEW, LS_TYPE_CODE_VIEW,
+                            LS_TYPE_MATCH_VIEW, LS_TYPE_PROBLEMS,   LS_TYPE_STATUS_BAR};
   for (gsize i = 0; i < G_N_ELEMENTS(children); i++)
     g_type_ensure(children[i]);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("window.ui"));
@@ -114,6 +114,7 @@ static void ls_window_class_init(LsWindowClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsWindow, diff_view);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, graph_view);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, code_view);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, match_view);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, problems);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, status_bar);
   ls_window_class_init_files(widget_class);
@@ -129,6 +130,7 @@ static void ls_window_init(LsWindow *self) {
   ls_diff_view_bind(self->diff_view, self->document);
   ls_graph_view_bind(self->graph_view, self->document);
   ls_code_view_bind(self->code_view, self->document);
+  ls_match_view_bind(self->match_view, self->document);
   ls_problems_bind(self->problems, self->document);
   ls_status_bar_bind(self->status_bar, self->document);
 

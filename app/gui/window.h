@@ -14,5 +14,6 @@ LsDocument *ls_window_get_document(LsWindow *self);
 /* Asks first if there are edits to lose. @trace may be NULL. */
 void ls_window_open(LsWindow *self, const char *path, const char *trace);
 
-/* @name is "diff", "graph", "code", or the name of a kind of graph. FALSE if it is none. */
+/* @name is "diff", "graph", "code", "match", or the name of a kind of graph. FALSE if it is none.
+ */
 gboolean ls_window_show_view(LsWindow *self, const char *name);
