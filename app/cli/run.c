@@ -1,6 +1,7 @@
 /* `loopscope run` */
 #include "ir/exec/run.h"
 #include "app/cli/commands.h"
+#include "ir/codegen/native.h"
 #include "ir/exec/npy.h"
 
 #include <errno.h>
@@ -9,6 +10,8 @@
 typedef struct {
   GStrv inputs, sizes;
   char *output, *function;
+  gboolean native;
+  int time_limit;
 } Options;
 
 /* Splits NAME=VALUE. FALSE after a usage error. */
@@ -83,6 +86,18 @@ static LsExit interpret(LsCli *cli, const LsFunc *func, const LsArguments *argum
   return trouble->cause == LS_EXEC_ERROR_TOO_LARGE ? LS_EXIT_USAGE : LS_EXIT_ERRORS;
 }
 
+static LsExit run_natively(LsCli *cli, const Options *options, const LsFunc *func,
+                           LsArguments *arguments) {
+  g_autoptr(GError) error = NULL;
+  LsNativeOptions native = {.seconds = options->time_limit};
+  if (ls_native_run(cli->arena, func, arguments, native, &error))
+    return LS_EXIT_OK;
+  ls_cli_fail(cli, "cannot run `%s` natively: %s", func->name, error->message);
+  gboolean is_the_input = g_error_matches(error, LS_NATIVE_ERROR, LS_NATIVE_ERROR_GENERATE) ||
+                          g_error_matches(error, LS_NATIVE_ERROR, LS_NATIVE_ERROR_CRASH);
+  return is_the_input ? LS_EXIT_ERRORS : LS_EXIT_USAGE;
+}
+
 /* A name comes from the input, so it must not lead out of the folder, or to another's file. */
 static const char *file_name(LsArena *arena, const char *name, LsStrings *taken) {
   g_autofree char *safe = g_strdelimit(g_strdup(name), "/", '_');
@@ -141,6 +156,8 @@ static const LsFunc *choose_func(LsCli *cli, const LsTimeline *timeline, const c
 static LsExit run(LsCli *cli, const Options *options) {
   if (!options->output)
     return ls_cli_fail(cli, "`run` needs --output DIR, the folder for the results");
+  if (options->time_limit < 1)
+    return ls_cli_fail(cli, "--time-limit takes a number of seconds, from 1");
   const LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
   LsExit status = LS_EXIT_USAGE;
   const LsFunc *func = timeline ? choose_func(cli, timeline, options->function, &status) : NULL;
@@ -150,14 +167,15 @@ static LsExit run(LsCli *cli, const Options *options) {
   LsArguments *arguments = bind_arguments(cli, options, func);
   if (!arguments)
     return LS_EXIT_USAGE;
-  status = interpret(cli, func, arguments);
+  status = options->native ? run_natively(cli, options, func, arguments)
+                           : interpret(cli, func, arguments);
   if (status == LS_EXIT_OK)
     status = write_outputs(cli, options->output, arguments);
   return MAX(status, input_status);
 }
 
 LsExit ls_command_run(LsCli *cli) {
-  Options options = {0};
+  Options options = {.time_limit = LS_NATIVE_DEFAULT_SECONDS};
   const GOptionEntry entries[] = {
       {"input", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.inputs, "Give a parameter an array",
        "NAME=FILE.npy"},
@@ -167,6 +185,11 @@ LsExit ls_command_run(LsCli *cli) {
        "DIR"},
       {"function", 0, 0, G_OPTION_ARG_STRING, &options.function, "Run this function of the module",
        "NAME"},
+      {"native", 0, 0, G_OPTION_ARG_NONE, &options.native,
+       "Build it with the C compiler, and run that", NULL},
+      {"time-limit", 0, 0, G_OPTION_ARG_INT, &options.time_limit,
+       "Stop a native run after this long (default " G_STRINGIFY(LS_NATIVE_DEFAULT_SECONDS) ")",
+       "SECONDS"},
       G_OPTION_ENTRY_NULL,
   };
   gboolean parsed = ls_cli_parse(cli, LS_OPTION_INPUT | LS_OPTION_STEP, entries, 1, 1);
