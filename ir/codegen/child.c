@@ -61,8 +61,8 @@ static const char *excerpt(LsArena *arena, GBytes *output) {
   return ls_strdup(arena, g_strstrip(text));
 }
 
-LsOutcome ls_child_wait(LsArena *arena, GSubprocess *child, double seconds,
-                        GCancellable *cancellable) {
+LsChildOutcome ls_child_wait(LsArena *arena, GSubprocess *child, double seconds,
+                             GCancellable *cancellable) {
   g_autoptr(GMainContext) context = g_main_context_new();
   g_main_context_push_thread_default(context);
   const char *pid = g_subprocess_get_identifier(child);
@@ -80,7 +80,7 @@ LsOutcome ls_child_wait(LsArena *arena, GSubprocess *child, double seconds,
 
   g_subprocess_wait(child, NULL, NULL);
   g_autoptr(GBytes) output = wait.output;
-  LsOutcome outcome = {.timed_out = wait.timed_out, .output = excerpt(arena, output)};
+  LsChildOutcome outcome = {.timed_out = wait.timed_out, .output = excerpt(arena, output)};
   if (g_subprocess_get_if_signaled(child))
     outcome.signal = g_subprocess_get_term_sig(child);
   else

@@ -16,11 +16,11 @@ typedef struct {
   int signal;         /* the one that ended it, or 0 */
   int status;         /* its exit status, if neither of the above */
   const char *output; /* the start of its standard output and error, as valid UTF-8 */
-} LsOutcome;
+} LsChildOutcome;
 
 /* The child leads a process group, and dies with its parent. NULL if it cannot be started. */
 GSubprocess *ls_child_start(LsChildCommand command, GError **error);
 
 /* Kills the whole group once @seconds have passed, or on cancellation. */
-LsOutcome ls_child_wait(LsArena *arena, GSubprocess *child, double seconds,
-                        GCancellable *cancellable);
+LsChildOutcome ls_child_wait(LsArena *arena, GSubprocess *child, double seconds,
+                             GCancellable *cancellable);

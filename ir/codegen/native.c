@@ -101,7 +101,8 @@ static const char *in_folder(const Run *run, const char *name) {
   return ls_format(run->arena, "%s/%s", run->folder, name);
 }
 
-static gboolean check_in_time(const Run *run, LsOutcome outcome, const char *what, GError **error) {
+static gboolean check_in_time(const Run *run, LsChildOutcome outcome, const char *what,
+                              GError **error) {
   if (g_cancellable_set_error_if_cancelled(run->options.cancellable, error))
     return FALSE;
   char limit[G_ASCII_DTOSTR_BUF_SIZE];
@@ -137,7 +138,7 @@ static gboolean compile(const Run *run, GStrv compiler, const char *flags, GErro
       ls_child_start((LsChildCommand){(const char *const *)argv, run->folder, -1}, error);
   if (!child)
     return FALSE;
-  LsOutcome outcome =
+  LsChildOutcome outcome =
       ls_child_wait(run->arena, child, MAX(run->options.seconds, LS_NATIVE_DEFAULT_SECONDS),
                     run->options.cancellable);
   if (!check_in_time(run, outcome, "the C compiler", error))
@@ -208,7 +209,7 @@ static gboolean execute(Run *run, GError **error) {
   if (!child)
     return FALSE;
 
-  LsOutcome outcome =
+  LsChildOutcome outcome =
       ls_child_wait(run->arena, child, run->options.seconds, run->options.cancellable);
   if (!check_in_time(run, outcome, "the compiled program", error))
     return FALSE;
