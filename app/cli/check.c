@@ -54,8 +54,7 @@ static void add_fixes(const LsCli *cli, LsTimeline *timeline) {
   LsDiags first =
       ls_list_slice(timeline->diagnostics, 0, MIN(timeline->diagnostics.len, MAX_SEARCHES));
   LS_EACH (diag, first)
-    ls_list_extend(timeline->arena, &diag->fixes,
-                   ls_fixes_find(timeline->arena, timeline, diag, MAX_FIXES, &options));
+    diag->fixes = ls_fixes_find(timeline->arena, timeline, diag, MAX_FIXES, &options);
 }
 
 LsExit ls_command_check(LsCli *cli) {

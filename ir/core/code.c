@@ -10,6 +10,7 @@ static const LsCode codes[] = {
 #include "ir/core/codes/stage.inc"
 #include "ir/core/codes/tensorize.inc"
 #include "ir/core/codes/verify.inc"
+#include "ir/core/codes/workspace.inc"
 };
 
 const LsCode *ls_codes(int *count) {

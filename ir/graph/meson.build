@@ -1,3 +1,4 @@
 ir_sources += files(
   'op-graph.c',
+  'workspace.c',
 )

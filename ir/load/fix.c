@@ -267,6 +267,8 @@ static FoundList try_moves(Search *search, const Trail *from, int limit, guint m
 
 LsFixes ls_fixes_find(LsArena *arena, const LsTimeline *timeline, const LsDiag *diag, int limit,
                       const LsLoadOptions *options) {
+  if (diag->fixes.len > 0)
+    return ls_list_slice(diag->fixes, 0, MIN(diag->fixes.len, limit));
   LsFixes fixes = {0};
   if (!timeline->source || diag->span.source != timeline->source ||
       diag->severity == LS_SEVERITY_NOTE || g_str_has_prefix(diag->code->name, "input/"))
@@ -300,9 +302,14 @@ LsTimeline *ls_fix_preview(const LsTimeline *timeline, const LsFix *fix,
                       options, error);
 }
 
-/* Applies a fix for the first of the remaining errors that has one. */
+/* Applies a fix for the first of the remaining errors that has one, or else one that the loader
+ * has already checked for a warning. */
 static gboolean repair_once(LsArena *arena, LsRepaired *result, const LsLoadOptions *options) {
-  LS_EACH (error, result->remaining) {
+  LsDiags faults = ls_list_copy(arena, result->remaining);
+  LS_EACH (diag, result->timeline->diagnostics)
+    if (diag->severity == LS_SEVERITY_WARNING && diag->fixes.len > 0)
+      ls_list_push(arena, &faults, diag);
+  LS_EACH (error, faults) {
     LsFixes fixes = ls_fixes_find(arena, result->timeline, error, 1, options);
     if (fixes.len == 0)
       continue;

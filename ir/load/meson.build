@@ -30,3 +30,4 @@ ir_sources += files(
   'tile-call.c',
   'variables.c',
 )
+subdir('sycl')

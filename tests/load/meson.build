@@ -1,2 +1,3 @@
 ir_tests += {
+  'load-sycl': files('test-sycl.c'),
 }

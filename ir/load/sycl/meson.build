@@ -1,0 +1,15 @@
+ir_sources += files(
+  'calls.c',
+  'expressions.c',
+  'fixes.c',
+  'lexer.c',
+  'library.c',
+  'macros.c',
+  'memory.c',
+  'outline.c',
+  'paths.c',
+  'report.c',
+  'statements.c',
+  'sycl.c',
+  'tokens.c',
+)
