@@ -3,6 +3,7 @@
 
 #include "ir/load/decode.h"
 #include "ir/load/script.h"
+#include "ir/load/sycl/sycl.h"
 
 #include <string.h>
 
@@ -15,6 +16,7 @@ typedef struct {
 
 /* The first that recognises the input reads it. */
 static const Reader readers[] = {
+    {ls_is_sycl, ls_load_sycl},
     {NULL, ls_load_script},
 };
 

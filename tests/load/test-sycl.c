@@ -25,7 +25,7 @@ static char *spell_out(const char *text) {
 
 static LsTimeline *load(const char *text) {
   LsTimeline *timeline = ls_timeline_new("test.cpp");
-  ls_load_sycl(timeline, ls_source_new(timeline->arena, "test.cpp", text, strlen(text)));
+  ls_load_sycl(timeline, ls_source_new(timeline->arena, "test.cpp", text, strlen(text)), NULL);
   return timeline;
 }
 
@@ -196,9 +196,15 @@ static char *read_fixture(void) {
   return text;
 }
 
+static void test_fix_command(void) {
+  LsTestRun fixed = ls_test_loopscope(NULL, "fix", "fixtures/workspace/two_branches.cpp", NULL);
+  g_assert_cmpint(fixed.status, ==, 0);
+  g_assert_nonnull(strstr(fixed.out, "  dnnl::memory workspace;\n  engine.pooling_forward(by2"));
+  g_assert_cmpint(ls_test_loopscope(fixed.out, "check", "-", NULL).status, ==, 0);
+}
+
 static void test_graph(void) {
-  g_autofree char *text = read_fixture();
-  g_autoptr(LsTimeline) timeline = load(text);
+  g_autoptr(LsTimeline) timeline = ls_test_load_file("fixtures/workspace/two_branches.cpp");
   g_assert_cmpint(ls_timeline_last_shown_step(timeline), ==, 0);
   g_assert_cmpstr(ls_timeline_snapshot(timeline, 0)->text, ==,
                   "pyramid_step:\n"
@@ -276,6 +282,7 @@ int main(int argc, char **argv) {
     g_test_add_data_func(name, &cases[i], test_case);
   }
   g_test_add_func("/load/sycl/pasted-listing", test_pasted_listing);
+  g_test_add_func("/load/sycl/fix-command", test_fix_command);
   g_test_add_func("/load/sycl/graph", test_graph);
   g_test_add_func("/load/sycl/damaged-files", test_damaged_files);
   g_test_add_func("/load/sycl/endless-macros", test_endless_macros);

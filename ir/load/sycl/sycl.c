@@ -67,7 +67,8 @@ static void add_diagnostics(LsTimeline *timeline, const LsSyclFile *file,
   ls_timeline_add_diag(timeline, note, 0);
 }
 
-void ls_load_sycl(LsTimeline *timeline, const LsSource *source) {
+void ls_load_sycl(LsTimeline *timeline, const LsSource *source,
+                  const LsLoadOptions *options G_GNUC_UNUSED) {
   timeline->source = source;
   const LsSyclFile *file = ls_sycl_read(timeline->arena, source);
   if (!file) {
