@@ -16,7 +16,7 @@
 #define PAGE ((gint64)1 << 16)
 #define ALIGNMENT 64
 
-G_DEFINE_QUARK(ls - native - error - quark, ls_native_error)
+G_DEFINE_QUARK(ls_native_error, ls_native_error)
 
 typedef struct {
   LsArena *arena;

@@ -3,9 +3,11 @@
 
 #include "ir/core/module.h"
 
-/* Products are not fused with sums, so that the results are the interpreter's. */
-#define LS_C_PORTABLE_FLAGS "-O3 -ffp-contract=off -fno-math-errno -fno-strict-aliasing"
-#define LS_C_FLAGS LS_C_PORTABLE_FLAGS " -march=native -fopenmp"
+/* A product may be fused with a sum and so be rounded once, as in TVM's own builds. */
+#define LS_C_PORTABLE_FLAGS "-O3 -ffp-contract=fast -fno-math-errno -fno-strict-aliasing"
+
+/* Tuned for a Zen processor, GCC 12 loads an operand anew for each fused multiply-add. */
+#define LS_C_FLAGS LS_C_PORTABLE_FLAGS " -march=native -mtune=generic -fopenmp"
 
 /* The parameters of @func, followed by a scalar for each other variable in their shapes, strides
  * and offsets, in order of first use. A buffer is passed as a pointer to its elements. */

@@ -2,7 +2,7 @@
  * into local memory. The threads then join their results pairwise in shared memory, halving the
  * number that work in each round. Last, the result goes where the block would have put it.
  *
- * That is plain loop IR, for any reducer and any number of threads. Barriers come later. */
+ * That is plain loop IR, for any reducer and any number of threads. */
 #include "ir/codegen/lower/combiner.h"
 #include "ir/codegen/lower/threads.h"
 #include "ir/core/fold.h"
@@ -239,7 +239,9 @@ static const LsStmt *join_in_rounds(const Reduction *self) {
   const LsExpr *distance =
       ls_call(arena, LS_INT32, "shift_right", LS_LIST_OF(LsExprs, half, round));
   LsRange range = ls_range_to(arena, ls_int(arena, LS_INT32, rounds));
-  return ls_serial_loop(arena, round, range, join_pair(self, distance));
+  const LsStmt *body =
+      ls_seq(arena, LS_LIST_OF(LsStmts, ls_barrier(arena), join_pair(self, distance)));
+  return ls_serial_loop(arena, round, range, body);
 }
 
 static const LsStmt *join_partials(const Reduction *self) {

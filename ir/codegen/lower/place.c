@@ -124,22 +124,37 @@ static int find_depth(LsKnown known, LsBufferUses uses, LsStmts loops) {
   return found;
 }
 
+static const LsStmt *move_into(LsArena *arena, const LsStmt *allocation, const LsStmt *loop) {
+  const LsStmt *inside = ls_stmt_with_body(arena, allocation, loop->body);
+  return ls_stmt_replace(arena, allocation->body, loop->id, ls_stmt_with_body(arena, loop, inside));
+}
+
+/* Nothing is known of how a buffer is used through its address, but shared or local memory must
+ * still go into the one kernel that mentions it. */
+static const LsStmt *sink_into_kernel(LsArena *arena, const LsStmt *allocation) {
+  const LsBuffer *buffer = allocation->buffer;
+  LsStmts loops = ls_stmt_collect(arena, allocation->body, LS_STMT_LOOP), homes = {0};
+  LS_EACH (loop, loops)
+    if (ls_is_launch(loop) && !ls_is_launch(loop->body) &&
+        (ls_uses(arena, loop, buffer).len > 0 || ls_buffer_escapes(arena, loop, buffer)))
+      ls_list_push(arena, &homes, loop);
+  if (homes.len != 1 || ls_buffer_memory(buffer) == LS_MEMORY_GLOBAL)
+    return allocation;
+  return move_into(arena, allocation, homes.items[0]);
+}
+
 static const LsStmt *sink(Placer *self, const LsStmt *allocation) {
   LsArena *arena = self->base.arena;
   const LsStmt *body = allocation->body;
   LsBufferUses uses = ls_uses(arena, body, allocation->buffer);
   if (ls_buffer_escapes(arena, body, allocation->buffer))
-    return allocation;
+    return sink_into_kernel(arena, allocation);
   if (uses.len == 0)
     return body;
 
   LsStmts loops = ls_common_loops(uses);
   int depth = find_depth(self->known, uses, loops);
-  if (depth == 0)
-    return allocation;
-  const LsStmt *loop = loops.items[depth - 1];
-  const LsStmt *inside = ls_stmt_with_body(arena, allocation, loop->body);
-  return ls_stmt_replace(arena, body, loop->id, ls_stmt_with_body(arena, loop, inside));
+  return depth == 0 ? allocation : move_into(arena, allocation, loops.items[depth - 1]);
 }
 
 static const LsStmt *place(LsRewriter *rewriter, const LsStmt *stmt) {

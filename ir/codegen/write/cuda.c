@@ -162,7 +162,7 @@ static void write_definition(CudaWriter *self, const Kernel *kernel, LsStrings p
 static const char *dimensions(LsWriter *writer, const LsExpr *const *zyx) {
   LsStrings xyz = {0};
   for (int i = 0; i < 3; i++)
-    if (zyx[i] || xyz.len > 0 || i == 2)
+    if ((zyx[i] && !ls_expr_is_int(zyx[i], 1)) || xyz.len > 0 || i == 2)
       ls_list_insert(writer->arena, &xyz, 0, zyx[i] ? ls_c_expr(writer, zyx[i]) : "1");
   const char *list = ls_strings_join(writer->arena, xyz, ", ");
   return xyz.len == 1 ? list : ls_format(writer->arena, "dim3(%s)", list);

@@ -1,0 +1,78 @@
+/* Scheduled programs that TVM printed: each lowering step, and the compiled C, must give what the
+ * interpreter gives for the program. By default a sample is taken; `-m thorough` takes them all. */
+#include "ir/load/load.h"
+#include "tests/codegen/compare.h"
+#include "tests/support/support.h"
+
+#include <cJSON.h>
+
+#define SAMPLE_EVERY 50
+#define MAX_WORK 20000000
+
+static void report(const char *name, const char *way, const char *difference) {
+  if (!difference)
+    return;
+  g_test_message("%s, %s: %s", name, way, difference);
+  g_test_fail();
+}
+
+/* Returns whether the program is small enough to compare. */
+static gboolean compare_case(const char *folder, const char *name) {
+  g_autoptr(LsArena) arena = ls_arena_new();
+  g_autoptr(LsTimeline) timeline =
+      ls_load_path(ls_format(arena, "%s/%s.tvm.txt", folder, name), NULL, NULL);
+  const LsModule *module = ls_test_result(timeline);
+  const LsFunc *func = ls_module_entry(module);
+  const LsArguments *expected = ls_test_interpret(arena, func, MAX_WORK);
+  if (!expected)
+    return FALSE;
+
+  LsCodegenOptions c = {0}, cuda = {.target = LS_TARGET_CUDA}, kernels = {.emulate_kernels = TRUE};
+  report(name, "lowered for C", ls_test_compare_steps(arena, module, c, expected));
+  report(name, "compiled", ls_test_compare_native(arena, func, c, expected));
+  if (ls_natural_target(module) == LS_TARGET_CUDA && ls_generate(arena, module, cuda).text) {
+    report(name, "lowered for CUDA", ls_test_compare_steps(arena, module, cuda, expected));
+    report(name, "kernels compiled as C", ls_test_compare_native(arena, func, kernels, expected));
+  }
+  return TRUE;
+}
+
+static gboolean has_field(const cJSON *entry, const char *key, const char *value) {
+  return g_strcmp0(cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, key)), value) == 0;
+}
+
+/* A schedule that is known to change the values has no one right answer. */
+static gboolean is_sound(const cJSON *entry) {
+  return has_field(entry, "outcome", "accepted") &&
+         (has_field(entry, "values", "same") || has_field(entry, "values", NULL)) &&
+         !cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(entry, "latent"));
+}
+
+static void test_suite(const void *suite) {
+  g_autofree char *relative = g_strconcat("../shared/corpus/", suite, NULL);
+  const char *folder = ls_test_path(relative);
+  g_autofree char *index_path = g_build_filename(folder, "index.json", NULL);
+  g_autofree char *text = NULL;
+  if (!g_file_get_contents(index_path, &text, NULL, NULL)) {
+    g_test_skip("there is no corpus");
+    return;
+  }
+  cJSON *index = cJSON_Parse(text);
+  const cJSON *entry;
+  int seen = 0, compared = 0;
+  cJSON_ArrayForEach (entry, index) {
+    const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "name"));
+    if (is_sound(entry) && (seen++ % SAMPLE_EVERY == 0 || g_test_thorough()))
+      compared += compare_case(folder, name);
+  }
+  cJSON_Delete(index);
+  g_test_message("compared %d of %d programs", compared, seen);
+  g_assert_cmpint(compared, >, 0);
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_data_func("/codegen/corpus/schedule", "schedule", test_suite);
+  g_test_add_data_func("/codegen/corpus/tuned", "tuned", test_suite);
+  return g_test_run();
+}
