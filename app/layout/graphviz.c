@@ -57,10 +57,17 @@ static void add_node(Job *job, int position) {
   set_inches(added, "height", size.height);
 }
 
+/* A stage is attached inside one that reads it. Laid out as it is, that edge would close a circle
+ * with the flow, and Graphviz would break the circle anywhere. */
+static gboolean runs_against_flow(const LsPictureEdge *edge) {
+  return edge->kind == LS_EDGE_ATTACH && edge->to < edge->from;
+}
+
 static void add_edge(Job *job, int position) {
   const LsPictureEdge *edge = &job->picture->edges.items[position];
-  Agedge_t *added = job->edges[position] =
-      agedge(job->groups[0], job->nodes[edge->from], job->nodes[edge->to], NULL, TRUE);
+  Agnode_t *tail = job->nodes[runs_against_flow(edge) ? edge->to : edge->from];
+  Agnode_t *head = job->nodes[runs_against_flow(edge) ? edge->from : edge->to];
+  Agedge_t *added = job->edges[position] = agedge(job->groups[0], tail, head, NULL, TRUE);
   set(added, "dir", edge->kind == LS_EDGE_FLOW ? "forward" : "none");
   set(added, "arrowsize", "0.7");
   /* What stays keeps straight, and what is gone bends round it. */
@@ -113,14 +120,17 @@ static LsGraphBox read_bounds(const Job *job, Agraph_t *graph) {
   return (LsGraphBox){corner.x, corner.y, bounds.UR.x - bounds.LL.x, bounds.UR.y - bounds.LL.y};
 }
 
-static LsGraphRoute read_route(const Job *job, Agedge_t *edge) {
+static LsGraphRoute read_route(const Job *job, int position) {
+  Agedge_t *edge = job->edges[position];
+  gboolean reversed = runs_against_flow(&job->picture->edges.items[position]);
   LsGraphRoute route = {.label = read_label(job, ED_label(edge))};
   if (!ED_spl(edge) || ED_spl(edge)->size == 0)
     return route;
   const bezier *curve = &ED_spl(edge)->list[0];
   for (int i = 0; i < curve->size; i++)
-    ls_list_push(job->arena, &route.curve, read_point(job, curve->list[i]));
-  route.tip = read_point(job, curve->eflag ? curve->ep : curve->list[curve->size - 1]);
+    ls_list_push(job->arena, &route.curve,
+                 read_point(job, curve->list[reversed ? curve->size - 1 - i : i]));
+  route.tip = curve->eflag ? read_point(job, curve->ep) : ls_list_last(route.curve);
   return route;
 }
 
@@ -146,7 +156,7 @@ static LsGraphLayout *read_layout(const Job *job) {
                           ND_height(node) * POINTS_PER_INCH));
   }
   for (int i = 0; i < job->picture->edges.len; i++)
-    ls_list_push(arena, &layout->edges, read_route(job, job->edges[i]));
+    ls_list_push(arena, &layout->edges, read_route(job, i));
   return layout;
 }
 

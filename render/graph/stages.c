@@ -12,9 +12,9 @@ static void add_list(LsArena *arena, LsStrings *details, const char *heading, Ls
   LS_EACH (item, items) {
     if (line && strlen(line) + strlen(item) > LINE_LENGTH) {
       ls_list_push(arena, details, ls_format(arena, "%s,", line));
-      line = ls_format(arena, "  %s", item);
+      line = item;
     } else {
-      line = ls_format(arena, line ? "%s, %s" : "%s: %s", line ? line : heading, item);
+      line = ls_format(arena, line ? "%s, %s" : "%s %s", line ? line : heading, item);
     }
   }
   if (line)
@@ -28,8 +28,8 @@ static void add_size_reasons(const LsTePlan *plan, const LsPlacement *placement,
   if (reasons.len > 0)
     ls_list_push(arena, details, "why this size?");
   LS_EACH (reason, reasons) {
-    ls_list_push(arena, details, ls_format(arena, "  %s", reason.read));
-    ls_list_push(arena, details, ls_format(arena, "    needs %s", reason.needs));
+    ls_list_push(arena, details, reason.read);
+    add_list(arena, details, "needs", reason.needs);
   }
 }
 
@@ -46,7 +46,7 @@ static LsPictureNode stage_node(const LsTePlan *plan, const LsPlacement *placeme
   }
   node.aside = ls_format(arena, "%s%s", stage->is_output ? "output, " : "",
                          ls_te_explain_attach(plan, placement));
-  add_list(arena, &node.details, "loops", ls_te_explain_loops(plan, placement));
+  add_list(arena, &node.details, "loops:", ls_te_explain_loops(plan, placement));
   ls_list_extend(arena, &node.details, ls_te_explain_axes(plan, placement));
   add_size_reasons(plan, placement, &node.details);
   return node;
@@ -108,8 +108,15 @@ LsPicture *ls_picture_of_stages(LsArena *arena, const LsTeSchedule *schedule,
   const LsTePlan *plan = ls_te_plan(arena, schedule);
   LsStageFaults faults = show_faults ? plan->faults : (LsStageFaults){0};
   LsPicture *picture = ls_picture_new(arena, "Stages");
+  /* Where stages do not nest, those that the faulty calls left alone keep their last known sizes.
+   */
+  const LsTePlan *sized = plan;
+  while (!sized->has_bounds && sized->schedule->previous)
+    sized = ls_te_plan(arena, sized->schedule->previous);
   LS_EACH (placement, plan->placements) {
-    LsPictureNode node = stage_node(plan, placement);
+    const LsPlacement *known = ls_te_placement(sized, placement->stage->origin);
+    LsPictureNode node = known && known->stage == placement->stage ? stage_node(sized, known)
+                                                                   : stage_node(plan, placement);
     node.fault = find_fault(faults, placement->stage, FALSE);
     ls_picture_add_node(picture, node);
   }
