@@ -1,6 +1,7 @@
 /* `tvm.te`: declaring tensors and axes. TVM 0.6 had the same names directly in `tvm`. */
 #include "ir/core/fold.h"
 #include "ir/load/te-values.h"
+#include "ir/te/lower.h"
 #include "ir/te/prim-func.h"
 #include "ir/text/expr-values.h"
 #include "ir/text/read.h"
@@ -35,19 +36,20 @@ static LsStrings axis_names(LsPy *py, LsPyValue function, int rank, LsPyValue st
   return names;
 }
 
-/* TVM leaves out of a block the attributes that hold tensors, such as `layout_free_placeholders`.
- */
-static LsAnnotations to_attributes(LsPy *py, LsPyValue attrs) {
-  LsAnnotations annotations = {0};
+static void read_attributes(LsPy *py, LsPyValue attrs, LsTeOp *op) {
+  LsArena *arena = ls_py_arena(py);
   LsPyValues keys = ls_py_given(attrs) ? ls_py_to_items(py, attrs) : (LsPyValues){0};
   LS_EACH (key, keys) {
+    const char *name = ls_py_to_text(py, key);
     LsPyValue value = ls_py_item(py, attrs, key);
     LsPyValues items = ls_py_spread(py, value);
-    if (items.len == 0 || items.items[0].type != &ls_py_tensor_type)
-      annotations = ls_annotations_with(ls_py_arena(py), annotations, ls_py_to_text(py, key),
-                                        ls_to_attribute(py, value));
+    if (g_str_equal(name, "layout_free_placeholders")) {
+      LS_EACH (item, items)
+        ls_list_push(arena, &op->layout_free, ls_py_to_tensor(py, item));
+    } else if (items.len == 0 || items.items[0].type != &ls_py_tensor_type) {
+      op->attrs = ls_annotations_with(arena, op->attrs, name, ls_to_attribute(py, value));
+    }
   }
-  return annotations;
 }
 
 static LsPyValue call_compute(LsPyCall *call) {
@@ -57,10 +59,9 @@ static LsPyValue call_compute(LsPyCall *call) {
   LsPyValue shape, function, name, tag, attrs, star_names;
   ls_py_bind(call, "shape fcompute name? tag? attrs? varargs_names?", &shape, &function, &name,
              &tag, &attrs, &star_names);
-  LsTeOp fields = {.name = text_or(py, name, "compute"),
-                   .tag = text_or(py, tag, ""),
-                   .attrs = to_attributes(py, attrs),
-                   .span = call->span};
+  LsTeOp fields = {
+      .name = text_or(py, name, "compute"), .tag = text_or(py, tag, ""), .span = call->span};
+  read_attributes(py, attrs, &fields);
   LsExprs extents = ls_py_to_extents(py, shape);
   LsStrings names = axis_names(py, function, extents.len, star_names);
   LsPyValues indices = {0};
@@ -132,6 +133,18 @@ static LsPyValue call_create_prim_func(LsPyCall *call) {
   if (!func)
     ls_py_throw(py, "TVMError", refusal);
   return ls_func_value(py, func);
+}
+
+const LsModule *ls_te_program(LsPy *py) {
+  LsArena *arena = ls_py_arena(py);
+  const LsTeCatalogue *catalogue = ls_py_catalogue(py);
+  LsTeOps outputs = ls_te_unread_ops(catalogue);
+  if (outputs.len == 0)
+    return NULL;
+  LsSpan span = ls_list_last(outputs)->span;
+  LsParams args = ls_te_default_args(arena, ls_te_schedule_new(catalogue, outputs, span));
+  const LsFunc *func = ls_te_create_prim_func(catalogue, args, span, &(LsDiag *){NULL});
+  return ls_module_new(arena, (LsModule){.funcs = LS_LIST_OF(LsFuncs, func)});
 }
 
 static const LsPyNative natives[] = {

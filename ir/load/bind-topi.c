@@ -294,6 +294,7 @@ static LsPyValue call_dense(LsPyCall *call) {
                        : "tensor_a tensor_b bias? out_dtype? transpose_a? transpose_b?",
              &a, &b, &bias, &dtype, &transpose_a, &transpose_b);
   LsMatmul how = {.tag = call->name,
+                  .b_is_weight = TRUE,
                   .axis_names = {NULL, "i0", "i1"},
                   .transpose_a = is_set(py, transpose_a),
                   .transpose_b = is_set(py, transpose_b)};
@@ -312,6 +313,7 @@ static LsPyValue call_batch_matmul(LsPyCall *call) {
   ls_py_bind(call, "tensor_a tensor_b oshape? out_dtype? transpose_a? transpose_b?", &a, &b, NULL,
              &dtype, &transpose_a, &transpose_b);
   LsMatmul how = {.tag = "batch_matmul",
+                  .b_is_weight = TRUE,
                   .axis_names = {"b", "i", "j"},
                   .transpose_a = is_set(py, transpose_a),
                   .transpose_b = !transpose_b.type || is_set(py, transpose_b)};

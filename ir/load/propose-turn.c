@@ -126,6 +126,17 @@ static void move_names(Turn *turn) {
                                  ls_format(turn->arena, "%s.op.axis", stage)));
 }
 
+static gboolean is_order_of_a_tile(const LsTeSchedule *state, LsTeAxes order) {
+  while (state && !g_str_equal(state->call.method, "tile") &&
+         !g_str_equal(state->call.method, "reorder"))
+    state = state->previous;
+  LsTeAxes made = state ? state->call.made : (LsTeAxes){0};
+  int agreed = 0;
+  while (agreed < MIN(made.len, order.len) && made.items[agreed] == order.items[agreed])
+    agreed++;
+  return agreed == order.len;
+}
+
 /* One `reorder` becomes two: the order of the tiles, and the order within one. */
 static void divide_reorder(Turn *turn, LsSpot spot, LsTeAxes order) {
   LsStrings tiles = {0};
@@ -151,8 +162,9 @@ static void divide_reorder(Turn *turn, LsSpot spot, LsTeAxes order) {
   } else {
     const char *line = ls_script_method_call(
         turn->proposal, ls_spell_stage(spot, turn->consumer->origin), "reorder", tiles);
-    ls_list_push(turn->arena, &turn->edits,
-                 ls_script_insert_before(turn->proposal, spot.call, line));
+    if (!is_order_of_a_tile(spot.state, listed))
+      ls_list_push(turn->arena, &turn->edits,
+                   ls_script_insert_before(turn->proposal, spot.call, line));
     ls_spot_set_axes(spot, within, &turn->edits);
   }
 }
@@ -179,7 +191,7 @@ static void carry_over(Turn *turn, const LsTeSchedule *state) {
 
 static void propose_moving_loops(Turn *turn, const LsTeSchedule *last) {
   find_loops(turn);
-  if (turn->outer.len == 0)
+  if (turn->outer.len == 0 || turn->consumer->relations.len > 0)
     return;
   if (turn->remainders.len > 0)
     move_names(turn);

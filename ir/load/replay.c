@@ -5,13 +5,8 @@
 static void add_diags(LsArena *arena, LsReplay *replay, LsDiags diags) {
   LS_EACH (diag, diags) {
     replay->n_warnings += diag->severity == LS_SEVERITY_WARNING;
-    if (diag->severity != LS_SEVERITY_ERROR)
-      continue;
-    /* An error outside every step is what ended the script, so it comes last. */
-    int position = replay->errors.len;
-    while (position > 0 && (guint)replay->errors.items[position - 1]->step > (guint)diag->step)
-      position--;
-    ls_list_insert(arena, &replay->errors, position, diag);
+    if (diag->severity == LS_SEVERITY_ERROR)
+      ls_list_push(arena, &replay->errors, diag);
   }
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct {
   const LsTimeline *timeline;
-  LsDiags errors; /* of loading and of verification, in the order of their steps */
+  LsDiags errors; /* those of loading, then those of verification */
   int n_warnings;
   gboolean values_compared; /* every program in it was shown to compute the same as the first */
 } LsReplay;

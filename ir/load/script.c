@@ -155,6 +155,8 @@ void ls_load_script(LsTimeline *timeline, const LsSource *source, const LsLoadOp
   const LsPyError *error = ls_py_run(py, source);
   ls_te_schedules_finish(py, !error && !ls_script(py)->stopped);
   const LsModule *program = timeline->steps.len == 0 ? ls_script_program(py) : NULL;
+  if (!program && !error && timeline->steps.len == 0)
+    program = ls_te_program(py);
   gboolean has_trace = find_apply_trace(py).type == &ls_py_function_type;
   if (program && has_trace && !error) {
     LsPyValue schedule = ls_schedule_value(py, program, 0, span_of_program(program));

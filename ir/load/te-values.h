@@ -36,6 +36,9 @@ void ls_bind_te_reducers(LsPy *py, LsPyModule *module);
 void ls_bind_te_schedules(LsPy *py, LsPyModule *module);
 void ls_bind_topi(LsPy *py);
 
+/* All of the script's computes as one function, for a script that makes none; or NULL. */
+const LsModule *ls_te_program(LsPy *py);
+
 /* Ends the script's TE schedules. With @is_complete, the script ran to its end. */
 void ls_te_schedules_finish(LsPy *py, gboolean is_complete);
 

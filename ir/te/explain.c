@@ -4,8 +4,6 @@
 #include "ir/core/fold.h"
 #include "ir/text/print.h"
 
-#include <string.h>
-
 const char *ls_te_explain_attach(const LsTePlan *plan, const LsPlacement *placement) {
   const LsStage *stage = placement->stage;
   if (stage->attach_type != LS_ATTACH_SCOPE)
@@ -114,6 +112,16 @@ static gboolean reaches_new_edge(LsKnown known, LsRanges needs, LsRanges region,
   return is_new || region.len == 0;
 }
 
+static LsStrings describe_needs(LsArena *arena, LsTeAxes axes, LsRanges needs) {
+  LsStrings lines = {0};
+  for (int i = 0; i < needs.len; i++)
+    ls_list_push(arena, &lines,
+                 ls_format(arena, "%s: %s from %s", axes.items[i]->var->name,
+                           ls_print_expr(arena, needs.items[i].extent),
+                           ls_print_expr(arena, needs.items[i].min)));
+  return lines;
+}
+
 LsSizeReasons ls_te_explain_size(const LsTePlan *plan, const LsPlacement *placement) {
   LsArena *arena = plan->arena;
   LsSizeReasons reasons = {0};
@@ -121,10 +129,9 @@ LsSizeReasons ls_te_explain_size(const LsTePlan *plan, const LsPlacement *placem
   LS_EACH (read, placement->reads) {
     if (!reaches_new_edge(plan->known, read.needs, placement->region, reached))
       continue;
-    const char *region = ls_print_region(arena, (LsRegion){read.load->buffer, read.needs});
     LsSizeReason reason = {.read = ls_format(arena, "%s reads %s", read.reader->stage->origin->name,
                                              ls_print_expr(arena, read.load)),
-                           .needs = strchr(region, '[')};
+                           .needs = describe_needs(arena, placement->stage->op->axes, read.needs)};
     ls_list_push(arena, &reasons, reason);
   }
   return reasons;

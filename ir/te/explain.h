@@ -16,8 +16,8 @@ LsStrings ls_te_explain_loops(const LsTePlan *plan, const LsPlacement *placement
 LsStrings ls_te_explain_axes(const LsTePlan *plan, const LsPlacement *placement);
 
 typedef struct {
-  const char *read;  /* "down reads across[y + 2, x]" */
-  const char *needs; /* "[y.outer * 4 + 2:y.outer * 4 + 6, 0:32]" */
+  const char *read; /* "down reads across[y + 2, x]" */
+  LsStrings needs;  /* for each dimension: "y: 4 from y.outer * 4 + 2" */
 } LsSizeReason;
 typedef LS_LIST(LsSizeReason) LsSizeReasons;
 

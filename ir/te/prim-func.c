@@ -135,6 +135,22 @@ static const LsStmt *build_nest(Builder *builder, const LsTeOp *op) {
   return stmt;
 }
 
+static const LsFunc *with_free_layouts(LsArena *arena, const LsFunc *func, LsTeOps ops) {
+  LsBuffers tensors = {0};
+  LS_EACH (op, ops)
+    ls_list_extend(arena, &tensors, op->layout_free);
+  LsExprs positions = {0};
+  for (int i = 0; i < func->params.len; i++)
+    if (ls_list_has(tensors, func->params.items[i].buffer))
+      ls_list_push(arena, &positions, ls_int(arena, LS_INT32, i));
+  if (positions.len == 0)
+    return func;
+  LsFunc marked = *func;
+  marked.attrs = ls_annotations_with(arena, func->attrs, "layout_free_buffers",
+                                     ls_expr_new(arena, LS_EXPR_LIST, LS_HANDLE, positions));
+  return ls_func_new(arena, marked);
+}
+
 const LsFunc *ls_te_create_prim_func(const LsTeCatalogue *catalogue, LsParams args, LsSpan span,
                                      LsDiag **diag) {
   LsArena *arena = ls_te_catalogue_arena(catalogue);
@@ -158,5 +174,6 @@ const LsFunc *ls_te_create_prim_func(const LsTeCatalogue *catalogue, LsParams ar
     if (!ls_te_is_placeholder(op))
       ls_list_push(arena, &nests, build_nest(&builder, op));
   }
-  return ls_te_func(arena, args, ls_block(arena, root, ls_seq(arena, nests)), span);
+  const LsStmt *body = ls_block(arena, root, ls_seq(arena, nests));
+  return with_free_layouts(arena, ls_te_func(arena, args, body, span), ops);
 }

@@ -137,6 +137,13 @@ static LsRange steady_range(const Builder *builder, const LsExpr *extent) {
   return ls_range_to(arena, limit ? limit : ls_int(arena, extent->type, G_MAXINT32));
 }
 
+static const LsVar *axis_bound_to(const LsBlock *block, const LsVar *loop_var) {
+  LS_EACH (axis, block->axes)
+    if (axis.binding == loop_var)
+      return axis.var;
+  return NULL;
+}
+
 static void add_axes(const Builder *builder, LsStagePart part, LsStmt *stmt) {
   LsArena *arena = builder->rewriter.arena;
   LsSubst to_block = {0};
@@ -151,6 +158,11 @@ static void add_axes(const Builder *builder, LsStagePart part, LsStmt *stmt) {
     const LsVar *loop_var = builder->loop_values.items[i];
     if (loop_var->kind != LS_EXPR_VAR || !block_uses(stmt, loop_var))
       continue;
+    const LsVar *same = axis_bound_to(&stmt->block, loop_var);
+    if (same) {
+      ls_subst_var(arena, &to_block, loop_var, same);
+      continue;
+    }
     gboolean reduces = loop.owner == builder->placement && part != LS_STAGE_INIT;
     const LsVar *var = ls_var(arena, ls_format(arena, "at_%s", loop_var->name), loop_var->type);
     ls_list_push(arena, &stmt->block.axes,

@@ -7,6 +7,7 @@ struct LsTeCatalogue {
   LsArena *arena;
   GHashTable *producers; /* LsBuffer -> LsTeOp */
   GHashTable *axes;      /* LsVar -> LsTeAxis */
+  LsTeOps computes;
 };
 
 static GHashTable *table_new(LsArena *arena) {
@@ -14,7 +15,8 @@ static GHashTable *table_new(LsArena *arena) {
 }
 
 LsTeCatalogue *ls_te_catalogue_new(LsArena *arena) {
-  LsTeCatalogue catalogue = {arena, table_new(arena), table_new(arena)};
+  LsTeCatalogue catalogue = {
+      .arena = arena, .producers = table_new(arena), .axes = table_new(arena)};
   return ls_arena_copy(arena, &catalogue, sizeof catalogue);
 }
 
@@ -99,6 +101,7 @@ const LsBuffer *ls_te_placeholder(LsTeCatalogue *catalogue, const char *name, Ls
 
 static void add_compute_outputs(LsTeCatalogue *catalogue, LsTeOp *op) {
   LsArena *arena = catalogue->arena;
+  ls_list_push(arena, &catalogue->computes, op);
   LsExprs shape = {0};
   LS_EACH (axis, op->axes)
     ls_list_push(arena, &shape, axis->range.extent);
@@ -216,6 +219,20 @@ LsBuffers ls_te_inputs(LsArena *arena, LsExprs bodies) {
     if (!ls_list_has(inputs, load->buffer))
       ls_list_push(arena, &inputs, load->buffer);
   return inputs;
+}
+
+LsTeOps ls_te_unread_ops(const LsTeCatalogue *catalogue) {
+  g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
+  LS_EACH (op, catalogue->computes) {
+    LsBuffers inputs = ls_te_inputs(catalogue->arena, op->bodies);
+    LS_EACH (input, inputs)
+      g_hash_table_add(read, (gpointer)ls_te_producer(catalogue, input));
+  }
+  LsTeOps unread = {0};
+  LS_EACH (op, catalogue->computes)
+    if (!g_hash_table_contains(read, op) && !ls_te_check_compute(catalogue, op))
+      ls_list_push(catalogue->arena, &unread, op);
+  return unread;
 }
 
 /* An operation whose inputs are being visited. Chains can be too long to recurse over. */

@@ -28,6 +28,7 @@ typedef LS_LIST(const LsTeOp *) LsTeOps;
 struct LsTeOp {
   const char *name, *tag;
   LsAnnotations attrs;
+  LsBuffers layout_free; /* inputs whose layout a tuner may choose */
   LsSpan span;
   LsTeAxes axes, reduce_axes;
   LsExprs bodies; /* one for each output; none for a placeholder */
@@ -69,6 +70,9 @@ static inline gboolean ls_te_is_placeholder(const LsTeOp *op) {
 
 /* The tensors that @bodies read, in order of first use. */
 LsBuffers ls_te_inputs(LsArena *arena, LsExprs bodies);
+
+/* The computes that no other reads, in the order of their making. */
+LsTeOps ls_te_unread_ops(const LsTeCatalogue *catalogue);
 
 /* @roots and all that they read, producers first. */
 LsTeOps ls_te_ops_behind(const LsTeCatalogue *catalogue, LsTeOps roots);

@@ -172,8 +172,11 @@ const LsBuffer *ls_topi_matmul(const LsTopi *topi, const LsBuffer *a, const LsBu
   const LsExpr *product =
       ls_mul(arena, ls_cast(arena, how.type, ls_topi_broadcast_load(arena, a, of_a)),
              ls_cast(arena, how.type, ls_topi_broadcast_load(arena, b, of_b)));
-  return ls_topi_stage(topi, how.name, how.tag, axes,
-                       reduce_over(arena, LS_EXPR_ADD, LS_LIST_OF(LsTeAxes, k), product));
+  const LsExpr *sum = reduce_over(arena, LS_EXPR_ADD, LS_LIST_OF(LsTeAxes, k), product);
+  LsTeOp op = {.name = how.name, .tag = how.tag, .axes = axes, .bodies = LS_LIST_OF(LsExprs, sum)};
+  if (how.b_is_weight)
+    ls_list_push(arena, &op.layout_free, b);
+  return add_op(topi, op)->outputs.items[0];
 }
 
 /* A place in a tensor whose rows run along one dimension: its indices, and those of its row. */

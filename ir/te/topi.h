@@ -37,7 +37,8 @@ typedef struct {
   const char *name, *tag;
   const char *axis_names[3]; /* batch, row, column */
   gboolean transpose_a, transpose_b;
-  LsType type; /* of the products and their sum */
+  gboolean b_is_weight; /* so its layout is free */
+  LsType type;          /* of the products and their sum */
 } LsMatmul;
 
 /* NULL if the extents that are summed over, or those of the batch, differ. */
