@@ -1,3 +1,4 @@
 ir_tests += {
   'load-sycl': files('test-sycl.c'),
+  'load-fixes': files('test-fixes.c'),
 }
