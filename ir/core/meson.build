@@ -3,6 +3,7 @@ ir_sources += files(
   'arena.c',
   'buffer.c',
   'code.c',
+  'combiner.c',
   'diag.c',
   'edit.c',
   'equal.c',

@@ -2,6 +2,7 @@
  * in scope. Threads are put in order afterwards, by threads.c. */
 #include "ir/exec/plain.h"
 
+#include "ir/core/combiner.h"
 #include "ir/core/fold.h"
 #include "ir/core/substitute.h"
 #include "ir/core/walk.h"
@@ -22,8 +23,8 @@ typedef struct {
   LsArena *arena;
   LsPlain *plain;
   Scope scope;
-  const LsStmt *stmt;       /* the one being taken apart */
-  const LsReducer *reducer; /* of the latest `reduce_scope` */
+  const LsStmt *stmt;     /* the one being taken apart */
+  const LsExpr *combiner; /* of the latest `reduce_scope` */
 } Flattener;
 
 static const LsStmt *plain_stmt(Flattener *self, const LsStmt *stmt);
@@ -325,27 +326,25 @@ static const LsStmt *plain_block(Flattener *self, const LsStmt *stmt) {
  * that it was lowered from. NULL if it is malformed. */
 static const LsStmt *allreduce_block(Flattener *self, LsExprs args) {
   LsArena *arena = self->arena;
-  const LsReducer *reducer = self->reducer;
-  int n = reducer ? reducer->results.len : 0;
-  if (!reducer || args.len < 2 * n + 2 || !ls_expr_is_int(args.items[0], n))
+  LsExprs identities = ls_combiner_identities(self->combiner);
+  int n = identities.len;
+  if (n == 0 || args.len < 2 * n + 2 || !ls_expr_is_int(args.items[0], n))
     return NULL;
-  LsSubst operands = {0};
+  LsExprs operands = ls_list_slice(args, n + 2, 2 * n + 2);
   LsStmts inits = {0}, stores = {0};
   for (int i = 0; i < n; i++) {
-    const LsExpr *result = args.items[n + 2 + i];
+    const LsExpr *result = operands.items[i];
     if (result->kind != LS_EXPR_LOAD)
       return NULL;
-    ls_subst_var(arena, &operands, reducer->lhs.items[i], result);
-    ls_subst_var(arena, &operands, reducer->rhs.items[i], args.items[1 + i]);
     const LsVar *combined = ls_var(arena, result->buffer->name, result->type);
-    ls_list_push(arena, &inits,
-                 ls_store(arena, result->buffer, result->args, reducer->identities.items[i]));
+    ls_list_push(arena, &inits, ls_store(arena, result->buffer, result->args, identities.items[i]));
     ls_list_push(arena, &stores, ls_store(arena, result->buffer, result->args, combined));
   }
+  ls_list_extend(arena, &operands, ls_list_slice(args, 1, n + 1));
+  LsExprs results = ls_combiner_apply(arena, self->combiner, operands);
   const LsStmt *update = ls_seq(arena, stores);
   for (int i = 0; i < n; i++)
-    update = ls_let(arena, stores.items[i]->store.value,
-                    ls_substitute(arena, &operands, reducer->results.items[i]), update);
+    update = ls_let(arena, stores.items[i]->store.value, results.items[i], update);
 
   LsBlock block = {.name = "allreduce", .init = ls_seq(arena, inits)};
   for (int i = 2 * n + 2; i < args.len; i++) {
@@ -413,8 +412,8 @@ static const LsStmt *plain_by_kind(Flattener *self, const LsStmt *stmt) {
   case LS_STMT_EVALUATE:
     return plain_evaluate(self, stmt);
   case LS_STMT_ATTR:
-    if (stmt->attr.node && stmt->attr.node->kind == LS_EXPR_REDUCE)
-      self->reducer = &stmt->attr.node->reduction->reducer;
+    if (g_str_equal(stmt->attr.key, "reduce_scope"))
+      self->combiner = stmt->attr.node;
     return stmt->body ? plain_stmt(self, stmt->body) : nothing(self);
   case LS_STMT_DECLARE:
     return plain_stmt(self, stmt->body);

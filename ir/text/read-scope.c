@@ -1,4 +1,5 @@
 /* Reading the calls that open loops, blocks and other scopes, and those that describe a block. */
+#include "ir/core/combiner.h"
 #include "ir/core/fold.h"
 #include "ir/text/reader.h"
 
@@ -259,6 +260,34 @@ static LsPyValue call_kept_as_text(LsPyCall *call) {
   return ls_py_opaque(call->py, call->span);
 }
 
+static LsExprs spread_exprs(LsPy *py, LsPyValue value) {
+  LsExprs exprs = {0};
+  LsPyValues items = ls_py_spread(py, value);
+  LS_EACH (item, items)
+    ls_list_push(ls_py_scratch(py), &exprs, ls_to_expr(py, item));
+  return exprs;
+}
+
+static LsPyValue call_comm_reducer(LsPyCall *call) {
+  LsPy *py = call->py;
+  LsArena *arena = ls_py_arena(py);
+  LsPyValue combiner, identity;
+  ls_py_bind(call, "combiner identity", &combiner, &identity);
+  LsExprs identities = spread_exprs(py, identity);
+  LsPyValues operands = {0};
+  for (int i = 0; i < 2 * identities.len; i++) {
+    LsType type = identities.items[i % identities.len]->type;
+    ls_list_push(ls_py_scratch(py), &operands,
+                 ls_expr_value(py, ls_combiner_operand(arena, type, i)));
+  }
+  LsExprs results = spread_exprs(py, ls_py_call(py, combiner, operands));
+  if (results.len != identities.len)
+    ls_py_raise(py, "ValueError", "the reducer gives %d values for %d", results.len,
+                identities.len);
+  return ls_expr_value(
+      py, ls_combiner_new(arena, ls_span_text(arena, call->span), results, identities));
+}
+
 static LsPyValue call_ignored(LsPyCall *call G_GNUC_UNUSED) {
   return LS_PY_NONE;
 }
@@ -291,7 +320,7 @@ const LsPyNative ls_scope_natives[] = {
     LS_PY_NATIVE("var", call_old_variable, FALSE),
     LS_PY_NATIVE("buffer_var", call_old_variable, TRUE),
     LS_PY_NATIVE("target", call_kept_as_text, 0),
-    LS_PY_NATIVE("comm_reducer", call_kept_as_text, 0),
+    LS_PY_NATIVE("comm_reducer", call_comm_reducer, 0),
     LS_PY_NATIVE("iter_var", call_kept_as_text, 0),
     LS_PY_NATIVE("preflattened_buffer", call_ignored, 0),
     LS_PY_NATIVE("func_ret", call_ignored, 0),
