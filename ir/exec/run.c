@@ -43,9 +43,9 @@ static G_GNUC_PRINTF(4, 5) gboolean
 }
 
 static gboolean out_of_memory(Machine *self, const Storage *storage) {
-  g_autofree char *limit = g_format_size_full(self->options.max_bytes, G_FORMAT_SIZE_IEC_UNITS);
-  return stop(self, LS_EXEC_ERROR_TOO_LARGE, NULL, "with `%s`, the buffers take more than %s",
-              storage->code->buffer->name, limit);
+  return stop(self, LS_EXEC_ERROR_TOO_LARGE, NULL,
+              "with `%s`, the buffers take more than %" G_GINT64_FORMAT " MiB",
+              storage->code->buffer->name, self->options.max_bytes >> 20);
 }
 
 static gboolean out_of_work(Machine *self) {

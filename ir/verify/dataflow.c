@@ -180,6 +180,24 @@ static gboolean reads_are_settled(Flow *flow) {
   return settled;
 }
 
+/* Whether @read is where a reduction takes up its running value. */
+static gboolean resumes_reduction(const Flow *flow, const LsUse *read) {
+  LS_EACH (write, flow->writes)
+    if (read->action->in_reduction && write->action->block == read->action->block)
+      return TRUE;
+  return FALSE;
+}
+
+/* The same fault, for a reduction such as an argmax, whose stores are no updates. */
+static void check_recurrences(Flow *flow) {
+  LS_EACH (own, flow->reads)
+    LS_EACH (read, flow->reads)
+      if (read.use->action->block != own.use->action->block && resumes_reduction(flow, own.use))
+        for (int i = 0; i < flow->writes.len; i++)
+          ls_inquire_pairs(flow->inquiry, LS_FAULT_UNFINISHED, read.use, own.use,
+                           missed_updates(flow, read, own, i), NULL);
+}
+
 static gboolean trace(Flow *flow, gboolean with_updates) {
   sort_uses(flow, with_updates);
   for (int i = 0; i < flow->reads.len; i++)
@@ -394,6 +412,7 @@ static void connect_buffer(LsInquiry inquiry, const LsBuffer *buffer) {
     check_sink(&flow, update);
   LS_EACH (read, flow.reads)
     check_sink(&flow, read);
+  check_recurrences(&flow);
   check_conflicts(&flow);
   LsTerms values = {0};
   for (int i = 0; i < flow.writes.len; i++)

@@ -1,6 +1,7 @@
 /* A proof is tried first. Whatever it leaves open goes to the interpreter. */
 #include "ir/verify/verify.h"
 
+#include "ir/core/equal.h"
 #include "ir/verify/monitor.h"
 #include "ir/verify/prove.h"
 #include "ir/verify/report.h"
@@ -116,6 +117,10 @@ LsComparison ls_compare(LsArena *arena, const LsAnalysis *before, const LsAnalys
     return (LsComparison){LS_VERDICT_UNKNOWN, .reason = ls_strdup(arena, trouble->message)};
   if (!params_correspond(before->plain, after->plain, relayout))
     return (LsComparison){LS_VERDICT_UNKNOWN, .reason = "the parameters are not the same"};
+
+  if (!relayout && before->faults.len == 0 &&
+      ls_func_equal(before->plain->func, after->plain->func) && !after->plain->has_meaning)
+    return (LsComparison){LS_VERDICT_PROVED, .reason = "the same program"};
 
   g_autoptr(LsArena) scratch = ls_arena_new();
   const char *proviso =
