@@ -15,6 +15,10 @@ CONFORMANCE = Path("../shared/tools/conformance")
 # The share of each corpus suite that must pass, in percent.
 THRESHOLDS = {
     "core": 98,
+    "values": 100,
+    "verify": 98,
+    "proofs": 70,
+    "miscompiles": 94,
     "stages": 97,
 }
 
