@@ -16,3 +16,4 @@ ir_sources += files(
   'read.c',
   'stmt-values.c',
 )
+subdir('legacy')

@@ -62,3 +62,20 @@
     .advice = "Copy the function into the script, or open the trace that `print(sch.trace)` gives.",
     .example = "from my_rules import tile\ntile(sch)",
 },
+{
+    .name = "input/truncated",
+    .summary = "The file stops before its end.",
+    .why = "A compiler that crashes, or a disk that fills, leaves a dump half written. What came "
+           "before the cut is still shown.",
+    .advice = "Make the dump again. In a directory, the other files open as usual.",
+    .example = "for (i: int32, 0, 8) {",
+},
+{
+    .name = "input/recorded-error",
+    .summary = "The recorded program raised an error here.",
+    .why = "`loopscope record` saves the error of each refused schedule call, and the one that "
+           "ended the program.",
+    .advice = "Look at the step before it, which holds the program that the call was given.",
+    .example = "# loopscope record -o steps -- python tune.py\n"
+               "sch.parallel(k)",
+},
