@@ -2,6 +2,8 @@
 #include "ir/load/load.h"
 
 #include "ir/load/decode.h"
+#include "ir/load/dump/dump.h"
+#include "ir/load/printed.h"
 #include "ir/load/script.h"
 #include "ir/load/sycl/sycl.h"
 
@@ -17,6 +19,8 @@ typedef struct {
 /* The first that recognises the input reads it. */
 static const Reader readers[] = {
     {ls_is_sycl, ls_load_sycl},
+    {ls_is_cann_graph, ls_load_cann_graph},
+    {ls_is_legacy_ir, ls_load_legacy_ir},
     {NULL, ls_load_script},
 };
 
@@ -49,6 +53,11 @@ static LsTimeline *load(LsTimeline *timeline, const LsSource *source, const LsLo
 
 LsTimeline *ls_load_path(const char *path, const LsLoadOptions *options, GError **error) {
   LsTimeline *timeline = ls_timeline_new(path);
+  if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    if (!ls_load_directory(timeline, path, options, error))
+      g_clear_pointer(&timeline, ls_timeline_unref);
+    return timeline;
+  }
   return load(timeline,
               ls_read_source(timeline->arena, path, options ? options->cancellable : NULL, error),
               options, error);

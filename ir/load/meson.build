@@ -11,6 +11,7 @@ ir_sources += files(
   'decode.c',
   'fix.c',
   'load.c',
+  'printed.c',
   'propose-attach.c',
   'propose-axes.c',
   'propose-blocks.c',
@@ -31,3 +32,5 @@ ir_sources += files(
   'variables.c',
 )
 subdir('sycl')
+subdir('autofuse')
+subdir('dump')

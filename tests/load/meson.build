@@ -1,4 +1,5 @@
 ir_tests += {
+  'load-dumps': files('test-dumps.c'),
   'load-sycl': files('test-sycl.c'),
   'load-fixes': files('test-fixes.c'),
 }

@@ -1,0 +1,6 @@
+ir_sources += files(
+  'ascgraph.c',
+  'builder.c',
+  'ge.c',
+  'prototext.c',
+)

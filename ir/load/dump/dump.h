@@ -1,0 +1,8 @@
+/* Directories of snapshots. They are only read, never written to. */
+#pragma once
+
+#include "ir/load/load.h"
+
+/* Adds a step for each snapshot in and below @path. FALSE if there is none to add. */
+gboolean ls_load_directory(LsTimeline *timeline, const char *path, const LsLoadOptions *options,
+                           GError **error);

@@ -1,0 +1,32 @@
+/* The snapshots of a directory on their way to becoming steps. */
+#pragma once
+
+#include "ir/load/load.h"
+
+typedef struct {
+  const char *path; /* NULL for a recorded call that failed */
+  const char *title;
+  int parent; /* an earlier entry, or -1 */
+  LsSpan span;
+  LsDiag *failure;    /* what was recorded as having gone wrong here, or NULL */
+  LsTimeline *loaded; /* the file on its own; NULL if it would not open, for the reason in @error */
+  GError *error;
+} LsDumpEntry;
+typedef LS_LIST(LsDumpEntry) LsDumpEntries;
+
+typedef struct {
+  const char *path;
+  const char *name; /* from the directory that was opened; "" for that one */
+  LsStrings files;  /* in numerical order */
+} LsDumpFolder;
+typedef LS_LIST(LsDumpFolder) LsDumpFolders;
+
+/* The folders in and below @path that hold files. Each is visited once, whatever links there are.
+ */
+gboolean ls_dump_scan(LsArena *arena, const char *path, LsDumpFolders *folders, GError **error);
+
+/* Each adds the entries of @folder and returns TRUE, if the folder is of its kind. */
+gboolean ls_dump_list_recording(LsTimeline *timeline, const LsDumpFolder *folder,
+                                LsDumpEntries *entries);
+gboolean ls_dump_list_numbered(LsTimeline *timeline, const LsDumpFolder *folder,
+                               LsDumpEntries *entries);

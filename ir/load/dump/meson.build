@@ -1,0 +1,6 @@
+ir_sources += files(
+  'dump.c',
+  'numbered.c',
+  'recording.c',
+  'scan.c',
+)
