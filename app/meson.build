@@ -6,10 +6,12 @@ layout_helper = executable(
   install: true,
 )
 
+subdir('record')
 subdir('cli')
 cli = executable(
   'loopscope',
   cli_sources,
+  record_resources,
   dependencies: render_dep,
   build_by_default: false,
 )

@@ -7,6 +7,7 @@ LsExit ls_command_check(LsCli *cli);
 LsExit ls_command_diff(LsCli *cli);
 LsExit ls_command_emit(LsCli *cli);
 LsExit ls_command_explain(LsCli *cli);
+LsExit ls_command_record(LsCli *cli);
 LsExit ls_command_primitives(LsCli *cli);
 LsExit ls_command_fit(LsCli *cli);
 LsExit ls_command_fix(LsCli *cli);

@@ -14,6 +14,7 @@ static const LsCommand commands[] = {
     {"run", "PATH", "Compute a step's outputs from .npy files", ls_command_run},
     {"emit", "PATH", "Print a step's C or CUDA source", ls_command_emit},
     {"graph", "PATH -o OUT", "Draw a step as .svg, .png, .pdf or .dot", ls_command_graph},
+    {"record", "-o DIR -- CMD", "Save the steps of a Python program", ls_command_record},
     {"explain", "[CODE]", "Say what a diagnostic means", ls_command_explain},
     {"primitives", "", "List the schedule primitives", ls_command_primitives},
 };

@@ -11,6 +11,7 @@ cli_sources = files(
   'main.c',
   'open.c',
   'primitives.c',
+  'record.c',
   'run.c',
   'show.c',
   'steps.c',
