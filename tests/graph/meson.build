@@ -6,16 +6,11 @@ drawing_environment.set(
   'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
 )
 
-foreach name : ['picture', 'programs']
+foreach name : ['picture', 'programs', 'stages']
   test(
     'graph-' + name,
     executable('test-graph-' + name, f'test-@name@.c', dependencies: [draw_dep, support_dep]),
     depends: [cli, layout_helper],
-foreach name : ['picture', 'stages']
-  test(
-    'graph-' + name,
-    executable('test-graph-' + name, 'test-@0@.c'.format(name), dependencies: [draw_dep, support_dep]),
-    depends: layout_helper,
     env: drawing_environment,
     protocol: 'tap',
     suite: 'render',
