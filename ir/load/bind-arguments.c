@@ -59,6 +59,9 @@ static void run_application(LsPy *py, void *data) {
   LS_EACH (item, results) {
     if (item.type == &separator_type)
       ls_list_push(arena, &map->axis_separators, map->results.len);
+    else if (ls_py_is_sequence(item)) /* a range, for annotate_buffer_access */
+      ls_list_push(arena, &map->results,
+                   ls_expr_new(arena, LS_EXPR_LIST, LS_VOID, ls_to_indices(py, item)));
     else
       ls_list_push(arena, &map->results, ls_to_expr(py, item));
   }
