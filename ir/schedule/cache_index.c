@@ -7,6 +7,7 @@
 #include "ir/schedule/build.h"
 #include "ir/schedule/checks.h"
 #include "ir/schedule/stage.h"
+#include "ir/text/print.h"
 
 static int count_nodes(const LsExpr *e) {
   int count = 1;
@@ -146,6 +147,19 @@ static const LsStmt *tabulate(LsCall *call, LsSite block, const LsExpr *e, int n
       ls_stage_block(arena, &nest, ls_format(arena, "index_%d", number), buffer, indices, value));
 }
 
+/* TVM puts the tables into one sequence of statements, which must have at least two. */
+static gboolean check_enough(LsCall *call, const LsStmt *block, LsExprs computations) {
+  if (computations.len == 0)
+    return ls_refuse(call, "schedule/no-index-arithmetic", block, "An empty SeqStmt is prohibited",
+                     "`%s` has no arithmetic on its axes that occurs often enough to be cached",
+                     block->block.name);
+  return computations.len > 1 || call->forced ||
+         ls_refuse(call, "schedule/no-index-arithmetic", block,
+                   "A SeqStmt of length 1 is prohibited",
+                   "`%s` has only `%s` to cache, and TVM needs two expressions", block->block.name,
+                   ls_print_expr(call->arena, computations.items[0]));
+}
+
 static gboolean cache_index(LsCall *call) {
   LsArena *arena = call->arena;
   LsSite site = ls_arg_site(call, "block");
@@ -157,11 +171,8 @@ static gboolean cache_index(LsCall *call) {
   Tables tables = {{.arena = arena, .expr = look_up},
                    .computations =
                        choose_computations(arena, site.stmt, ls_arg_int(call, "cse_thresh"))};
-  if (tables.computations.len == 0)
-    return ls_refuse(call, "schedule/no-index-arithmetic", site.stmt,
-                     "An empty SeqStmt is prohibited",
-                     "`%s` has no arithmetic on its axes that occurs often enough to be cached",
-                     site.stmt->block.name);
+  if (!check_enough(call, site.stmt, tables.computations))
+    return FALSE;
   const LsStmt *scope = ls_site_scope(site).stmt;
   LsSlot slot = ls_slot_of(arena, site, scope);
   LsStmts stages = {0};

@@ -144,6 +144,7 @@ gboolean ls_check_inverse(LsCall *call, LsKnown known, const LsIndexMap *map, Ls
     ls_list_push(arena, &inverse->map.results,
                  value ? ls_simplify(known, value) : ls_number(arena, var->type, 0));
   }
+  in_image = ls_simplify(known, in_image);
   if (in_image && !ls_prove(known, in_image))
     inverse->padding = ls_simplify(known, ls_not(arena, in_image));
   return TRUE;

@@ -1,8 +1,8 @@
 /* loop_partition: one loop becomes several that run one after another, each in a block of its own
  * and over a copy of the body. */
-#include "ir/arith/simplify.h"
 #include "ir/core/fold.h"
 #include "ir/core/rewrite.h"
+#include "ir/core/walk.h"
 #include "ir/schedule/build.h"
 #include "ir/schedule/checks.h"
 #include "ir/schedule/facts.h"
@@ -80,16 +80,45 @@ static const LsStmt *check_perfect_nest(LsCall *call, const LsStmt *loop) {
   return NULL;
 }
 
-static LsRegions whole_block_regions(LsKnown known, LsRegions regions, LsDomain axes) {
-  LsRegions relaxed = {0};
-  LS_EACH (region, regions) {
-    LsRegion box = ls_region_whole(known.arena, region.buffer);
-    for (int i = 0; i < box.ranges.len; i++)
-      box.ranges.items[i] = ls_interval_to_range(
-          known, ls_relax_range(known, region.ranges.items[i], axes), box.ranges.items[i]);
-    ls_list_push(known.arena, &relaxed, box);
+/* The first variable that starts a region of @block without being one of its axes, or NULL. */
+static const LsVar *foreign_start(LsArena *arena, const LsStmt *block) {
+  LsExprs own = ls_block_vars(arena, block);
+  LsRegions regions = block->block.reads;
+  ls_list_extend(arena, &regions, block->block.writes);
+  LS_EACH (region, regions)
+    LS_EACH (range, region.ranges)
+      if (range.min->kind == LS_EXPR_VAR && !ls_list_has(own, range.min))
+        return range.min;
+  return NULL;
+}
+
+static gboolean check_own_regions(LsCall *call, const LsStmt *loop, const LsStmt *block) {
+  if (call->forced || !ls_list_has(ls_block_bindings(call->arena, block), loop->loop.var))
+    return TRUE;
+  LsStmts blocks = ls_stmt_collect(call->arena, block, LS_STMT_BLOCK);
+  LS_EACH (inner, blocks) {
+    const LsVar *var = foreign_start(call->arena, inner);
+    if (var)
+      return ls_refuse(call, "schedule/partition-nested", inner, "KeyError: key is not in Map",
+                       "`%s` is indexed by `%s`, which is not one of its own axes",
+                       inner->block.name, var->name);
   }
-  return relaxed;
+  return TRUE;
+}
+
+/* A range that starts at one of @axes becomes that axis's whole range. */
+static LsRegions widen_regions(LsArena *arena, LsRegions regions, LsDomain axes) {
+  LsRegions widened = {0};
+  LS_EACH (region, regions) {
+    region.ranges = ls_list_copy(arena, region.ranges);
+    for (int i = 0; i < region.ranges.len; i++) {
+      int axis = ls_list_find(axes.vars, region.ranges.items[i].min);
+      if (axis >= 0)
+        region.ranges.items[i] = axes.ranges.items[axis];
+    }
+    ls_list_push(arena, &widened, region);
+  }
+  return widened;
 }
 
 typedef struct {
@@ -97,8 +126,7 @@ typedef struct {
   const LsLoop *part;
 } Narrower;
 
-/* A block with an axis bound to the part's loop takes its range and its name. Every block's regions
- * come to cover all of its instances. */
+/* Each block is named after the part. An axis that is bound to the part's loop takes its range. */
 static const LsStmt *narrow(LsRewriter *rewriter, const LsStmt *stmt) {
   LsArena *arena = rewriter->arena;
   const LsLoop *part = ((Narrower *)rewriter)->part;
@@ -107,15 +135,15 @@ static const LsStmt *narrow(LsRewriter *rewriter, const LsStmt *stmt) {
     return stmt;
   LsStmt fields = *stmt;
   LsBlock *block = &fields.block;
+  block->name = ls_format(arena, "%s_%s", block->name, part->var->name);
   int bound = ls_list_find(ls_block_bindings(arena, stmt), part->var);
   if (bound >= 0) {
     block->axes = ls_list_copy(arena, block->axes);
     block->axes.items[bound].range = part->range;
-    block->name = ls_format(arena, "%s_%s", block->name, part->var->name);
+    LsDomain axes = ls_domain_of_axes(arena, block->axes);
+    block->reads = widen_regions(arena, block->reads, axes);
+    block->writes = widen_regions(arena, block->writes, axes);
   }
-  LsDomain axes = ls_domain_of_axes(arena, block->axes);
-  block->reads = whole_block_regions(ls_known_new(arena), block->reads, axes);
-  block->writes = whole_block_regions(ls_known_new(arena), block->writes, axes);
   return ls_stmt_new(arena, fields);
 }
 
@@ -139,7 +167,7 @@ static gboolean loop_partition(LsCall *call) {
   if (!find_ends(call, loop, &ends) || !ls_check_plain_loop(call, loop))
     return FALSE;
   const LsStmt *block = check_perfect_nest(call, loop);
-  if (!block)
+  if (!block || !check_own_regions(call, loop, block))
     return FALSE;
 
   const char *stem = ls_format(arena, "%s_%s", block->block.name, ls_stmt_name(loop));

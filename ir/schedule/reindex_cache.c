@@ -67,10 +67,11 @@ static gboolean make_cache(LsCall *call, Reindexing *self) {
   return check_same_axes(call, self);
 }
 
-static const LsStmt *make_stage(LsArena *arena, const Reindexing *self) {
+/* The copy, to stand directly inside @parent. */
+static const LsStmt *make_stage(LsArena *arena, const Reindexing *self, const LsStmt *parent) {
   LsStageNest nest = {.axes = self->axes};
   LsExprs bindings = ls_subst_bindings(arena, &(LsBlock){.axes = self->axes}).values;
-  LsStmts loops = ls_site_loops(arena, self->block, NULL);
+  LsStmts loops = ls_site_loops(arena, self->block, parent);
   LS_EACH (loop, loops)
     if (any_uses(bindings, loop->loop.var))
       ls_domain_add(arena, &nest.loops, loop->loop.var, loop->loop.range);
@@ -119,7 +120,7 @@ static gboolean reindex_cache(LsCall *call, gboolean is_write) {
                                   is_write ? ls_successors(arena, site, LS_READ_AFTER_WRITE)
                                            : LS_LIST_OF(LsStmts, site.stmt));
   }
-  const LsStmt *stage = make_stage(arena, &self);
+  const LsStmt *stage = make_stage(arena, &self, slot.parent);
   ls_call_replace(call, site, redirected(arena, &self));
   ls_call_add_stage(call, slot, stage, scope, self.cache);
   call->outcome.result = ls_arg_of_stmt(ls_stmt_outer_blocks(arena, stage).items[0]);

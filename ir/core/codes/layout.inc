@@ -108,6 +108,15 @@
                "sch.loop_partition(i, factors=[4, 4])",
 },
 {
+    .name = "schedule/partition-nested",
+    .summary = "A block under the loop is indexed by an axis of the block around it.",
+    .why = "TVM widens each region to the ranges of the block's own axes, and finds none for "
+           "this one; this is a limit of its primitive.",
+    .advice = "Partition the loop before `blockize`.",
+    .example = "sch.blockize(j)\n"
+               "sch.loop_partition(i, factors=[4, None])",
+},
+{
     .name = "schedule/not-padding",
     .summary = "The block does not have the form of a padding.",
     .why = "The fill and the interior are read off one store of `T.if_then_else(inside, "
@@ -190,9 +199,9 @@
 },
 {
     .name = "schedule/no-index-arithmetic",
-    .summary = "The block has no index arithmetic to cache.",
+    .summary = "The block has fewer than two index expressions to cache.",
     .why = "Only expressions of the block's axes are tabulated, and only if they occur at "
-           "least `cse_thresh` times. With none, TVM fails an internal check.",
+           "least `cse_thresh` times. With fewer than two, TVM fails an internal check.",
     .advice = "Leave the call out, or lower `cse_thresh`.",
     .example = "# `scale` computes A[i, j] * 2\n"
                "sch.cache_index(\"scale\", \"global\")",
