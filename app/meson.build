@@ -8,13 +8,7 @@ layout_helper = executable(
 
 subdir('record')
 subdir('cli')
-cli = executable(
-  'loopscope',
-  cli_sources,
-  record_resources,
-  dependencies: render_dep,
-  build_by_default: false,
-)
+cli = executable('loopscope', cli_sources, record_resources, dependencies: render_dep, install: true)
 
 if get_option('gui').allowed()
   subdir('data')
