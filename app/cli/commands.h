@@ -16,3 +16,4 @@ LsExit ls_command_open(LsCli *cli);
 LsExit ls_command_run(LsCli *cli);
 LsExit ls_command_show(LsCli *cli);
 LsExit ls_command_steps(LsCli *cli);
+LsExit ls_command_trace(LsCli *cli);

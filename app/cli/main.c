@@ -8,6 +8,7 @@ static const LsCommand commands[] = {
     {"steps", "PATH", "List the steps", ls_command_steps},
     {"show", "PATH", "Print a step's program as TVMScript", ls_command_show},
     {"diff", "PATH [PATH]", "Show what the steps changed, or compare two inputs", ls_command_diff},
+    {"trace", "PATH", "Print the calls that lead to a step, as TVM replays them", ls_command_trace},
     {"check", "PATH", "Print the diagnostics", ls_command_check},
     {"fix", "PATH", "Apply checked fixes until no error is left", ls_command_fix},
     {"fit", "PATH", "Find the calls that make a block match an intrinsic", ls_command_fit},

@@ -15,4 +15,5 @@ cli_sources = files(
   'run.c',
   'show.c',
   'steps.c',
+  'trace.c',
 )

@@ -5,7 +5,7 @@
 #include "ir/load/te-values.h"
 #include "ir/text/expr-values.h"
 #include "ir/text/read.h"
-#include "ir/timeline/schedule-run.h"
+#include "ir/timeline/trace.h"
 
 #include <string.h>
 
@@ -139,6 +139,10 @@ static LsSpan span_of_program(const LsModule *module) {
   return module->funcs.len > 0 ? module->funcs.items[0]->span : (LsSpan){0};
 }
 
+static gboolean is_json(const LsSource *source) {
+  return source->text[strspn(source->text, " \t\r\n")] == '[';
+}
+
 static void report_no_program(LsTimeline *timeline, const LsSource *source, gboolean is_trace) {
   LsDiag *diag = ls_diag_new(
       timeline->arena, "input/no-program", ls_source_line(source, 1),
@@ -167,7 +171,24 @@ void ls_load_script(LsTimeline *timeline, const LsSource *source, const LsLoadOp
   report(py, error);
   timeline->dialect = ls_script_dialect(py);
   if (timeline->steps.len == 0 && timeline->diagnostics.len == 0)
-    report_no_program(timeline, source, has_trace);
+    report_no_program(timeline, source, has_trace || is_json(source));
+}
+
+/* A line of a tuning database is `[workload, [trace, times, ...]]`. */
+static void load_json_trace(LsScheduleRun *run, const LsSource *source, GCancellable *cancellable) {
+  const char *end = source->text;
+  cJSON *json = cJSON_ParseWithOpts(source->text, &end, TRUE);
+  if (!json) {
+    guint32 at = MIN((gsize)(end - source->text), source->length);
+    LsDiag *diag = ls_diag_new(run->timeline->arena, "input/syntax", (LsSpan){source, at, at},
+                               "the trace is not one valid JSON value from here on");
+    ls_timeline_add_diag(run->timeline, diag, run->step->index);
+    return;
+  }
+  gboolean is_record = cJSON_IsNumber(json->child) && json->child->next;
+  ls_trace_apply_json(run, is_record ? json->child->next->child : json,
+                      (LsSpan){source, 0, source->length}, cancellable);
+  cJSON_Delete(json);
 }
 
 void ls_load_trace(LsTimeline *timeline, const LsSource *trace, const LsLoadOptions *options) {
@@ -175,6 +196,11 @@ void ls_load_trace(LsTimeline *timeline, const LsSource *trace, const LsLoadOpti
       timeline->steps.len > 0 ? ls_timeline_snapshot(timeline, 0)->module : NULL;
   if (!module || ls_timeline_count(timeline, LS_SEVERITY_ERROR) > 0)
     return;
+  if (is_json(trace)) {
+    LsScheduleRun run = ls_schedule_run_start(timeline, module, 0, span_of_program(module));
+    load_json_trace(&run, trace, options->cancellable);
+    return;
+  }
   g_autoptr(LsPy) py = evaluator_new(timeline, trace, options);
   LsPyValue schedule = ls_schedule_value(py, module, 0, span_of_program(module));
   ls_py_define(py, ls_py_module(py, "builtins"), "sch", schedule);

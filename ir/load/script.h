@@ -3,10 +3,7 @@
 
 #include "ir/load/load.h"
 #include "ir/python/python.h"
-
-enum {
-  LS_MAX_TIMELINE_STEPS = 20000
-};
+#include "ir/timeline/schedule-run.h"
 
 void ls_load_script(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options);
 

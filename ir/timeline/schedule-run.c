@@ -57,7 +57,7 @@ static void number_samples(LsArena *arena, LsArg *result) {
 
 static void add_instruction(LsScheduleRun *run, const LsPrimitive *primitive,
                             const LsOutcome *outcome) {
-  LsInstruction instruction = {run->trace, primitive, outcome->args, outcome->result};
+  LsInstruction instruction = {run->trace, run->program, primitive, outcome->args, outcome->result};
   run->trace = ls_arena_copy(run->timeline->arena, &instruction, sizeof instruction);
   /* Of the branches that leave a step, the first one's queries stay with it. */
   if (run->step->trace == instruction.previous)
@@ -73,7 +73,6 @@ LsOutcome ls_schedule_run_apply(LsScheduleRun *run, const LsPrimitive *primitive
       ls_primitive_apply(timeline->arena, primitive, run->program, positional, keywords, span);
   if (!outcome.program)
     return outcome;
-  run->program = outcome.program;
   if (primitive->role == LS_ROLE_SAMPLE)
     number_samples(timeline->arena, &outcome.result);
   if (primitive->role == LS_ROLE_TRANSFORM) {
@@ -86,6 +85,7 @@ LsOutcome ls_schedule_run_apply(LsScheduleRun *run, const LsPrimitive *primitive
     run->step = ls_timeline_add_step(timeline, step);
   }
   add_instruction(run, primitive, &outcome);
+  run->program = outcome.program;
   LS_EACH (warning, outcome.warnings)
     ls_timeline_add_diag(timeline, warning, run->step->index);
   return outcome;

@@ -3,6 +3,12 @@
 
 #include "ir/timeline/timeline.h"
 
+#include <gio/gio.h>
+
+enum {
+  LS_MAX_TIMELINE_STEPS = 20000
+};
+
 typedef struct {
   LsTimeline *timeline;
   const LsProgram *program; /* after the last call that was accepted */

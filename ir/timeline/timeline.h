@@ -14,6 +14,7 @@
 typedef struct LsInstruction LsInstruction;
 struct LsInstruction {
   const LsInstruction *previous;
+  const LsProgram *before;
   const LsPrimitive *primitive;
   LsArgs args;
   LsArg result;

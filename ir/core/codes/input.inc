@@ -79,3 +79,11 @@
     .example = "# loopscope record -o steps -- python tune.py\n"
                "sch.parallel(k)",
 },
+{
+    .name = "input/bad-trace",
+    .summary = "A trace in JSON is malformed, or does not fit the program.",
+    .why = "Each instruction names the results of earlier ones, so a trace fits only programs with "
+           "the blocks and loops that it was recorded on.",
+    .advice = "Give the trace the module that it was recorded on.",
+    .example = "[[[\"GetLoops\", [\"b0\"], [], [\"l1\"]]], []]",
+},
