@@ -39,5 +39,7 @@
     <file alias="matmul.py">schedules/matmul.py</file>
     <file alias="ragged-rows.py">schedules/ragged-rows.py</file>
     <file alias="softmax.py">schedules/softmax.py</file>
+    <file alias="take.py">tensorize/take.py</file>
+    <file alias="tile-product.py">tensorize/tile-product.py</file>
   </gresource>
 </gresources>

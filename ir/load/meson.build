@@ -20,6 +20,7 @@ ir_sources += files(
   'propose-loops.c',
   'propose-order.c',
   'propose-reduction.c',
+  'propose-stage-tile.c',
   'propose-threads.c',
   'propose-tile.c',
   'propose-turn.c',

@@ -248,13 +248,24 @@ static const LsPyNode *find_declaration(const LsTileCall *tile, LsId id, const L
   return NULL;
 }
 
+/* Code that never asks for a stride has it built in, and a free one would only hide that. */
+static gboolean reads_strides(const LsTileCall *tile, const LsBuffer *buffer) {
+  const LsPyNode *def = statement_at(tile, tile->intrin->implementation->span);
+  LsPyNodes attributes = ls_script_collect(tile->proposal, def, LS_PY_NODE_ATTRIBUTE);
+  const char *wanted = ls_format(tile->arena, "%s.strides", buffer->name);
+  LS_EACH (attribute, attributes)
+    if (g_str_equal(ls_script_text(tile->proposal, attribute), wanted))
+      return TRUE;
+  return FALSE;
+}
+
 /* In TVMScript, a stride that is given as a string is a new variable of that name. */
 static LsEdit free_stride(const LsTileCall *tile, const LsMismatch *cause, const LsBuffer *buffer,
                           const LsPyNode *declaration) {
   const LsPyNode *strides = ls_script_argument(declaration, -1, "strides");
   gboolean is_list =
       strides && (strides->kind == LS_PY_NODE_LIST || strides->kind == LS_PY_NODE_TUPLE);
-  if (!is_list || strides->n_children != buffer->strides.len)
+  if (!is_list || strides->n_children != buffer->strides.len || !reads_strides(tile, buffer))
     return (LsEdit){0};
   const char *name = ls_format(tile->arena, "%s_stride%d", buffer->name, cause->dimension);
   return ls_script_replace(
@@ -292,8 +303,7 @@ void ls_propose_mended_intrinsic(LsProposal *proposal) {
   propose_axes(&tile);
   propose_operand_order(&tile);
   propose_regions(&tile);
-  propose_free_layout(&tile, LS_MISMATCH_STRIDE,
-                      "leave the implementation's strides free, for its code to read");
+  propose_free_layout(&tile, LS_MISMATCH_STRIDE, "leave the implementation's strides free");
   propose_free_layout(&tile, LS_MISMATCH_OFFSET,
                       "let the implementation's tiles start at any element, if its code allows");
 }

@@ -31,25 +31,6 @@ static LsEdits split_before_binding(LsProposal *proposal, LsStageLoop loop, cons
                                         ls_script_replace(proposal, axis, lane)));
 }
 
-/* The edit that makes the split or tile @made give its result @part the extent @extent. */
-static LsEdit resize_part(LsProposal *proposal, const LsTeSchedule *made, int part,
-                          const char *extent) {
-  LsSpot spot = ls_spot_before(proposal, made);
-  if (made->call.made.len == 4)
-    return ls_script_replace(
-        proposal,
-        part >= 2 ? ls_script_argument(spot.call, part, part == 2 ? "x_factor" : "y_factor") : NULL,
-        extent);
-  const LsPyNode *amount = part == 1 ? ls_script_argument(spot.call, 1, "factor")
-                                     : ls_script_argument(spot.call, 2, "nparts");
-  const char *axis = ls_script_text(proposal, ls_spot_axis_argument(spot, 0));
-  if (amount || !axis)
-    return ls_script_replace(proposal, amount, extent);
-  return ls_script_replace_arguments(
-      proposal, spot.call,
-      ls_format(proposal->arena, "%s, %s=%s", axis, part == 1 ? "factor" : "nparts", extent));
-}
-
 static void propose_matching(LsProposal *proposal, const LsTePlan *plan, LsStageLoop loop,
                              LsStageLoop model) {
   if (ls_stage_loop_extent(model)->kind != LS_EXPR_INT)
@@ -61,7 +42,7 @@ static void propose_matching(LsProposal *proposal, const LsTePlan *plan, LsStage
   LsEdits edits = {0};
   if (made && made->call.made.len > 1)
     ls_list_push(proposal->arena, &edits,
-                 resize_part(proposal, made, ls_list_find(made->call.made, loop.axis), extent));
+                 ls_resize_part(proposal, made, ls_list_find(made->call.made, loop.axis), extent));
   else
     edits = split_before_binding(proposal, loop, ls_format(proposal->arena, "factor=%s", extent));
   ls_propose(proposal, edits, "split `%s` for %s threads, as `%s` is",

@@ -100,12 +100,13 @@ static LsEdits permute_arguments(const LsTileCall *tile, const LsScheduleCall *r
   return edits.len == order.len ? edits : (LsEdits){0};
 }
 
-static void propose_reordering(const LsTileCall *tile, LsEdits edits, LsStmts order) {
+static void propose_reordering(const LsTileCall *tile, LsEdits edits, LsStmts order,
+                               const char *action) {
   if (edits.len == 0)
     return;
   if (order.items[0] != tile->first_loop.stmt)
     ls_list_push(tile->arena, &edits, retarget(tile, order.items[0]));
-  ls_propose(tile->proposal, edits, "order the loops as %s", ls_quoted_names(tile->arena, order));
+  ls_propose(tile->proposal, edits, "%s %s", action, ls_quoted_names(tile->arena, order));
 }
 
 static void propose_order(const LsTileCall *tile) {
@@ -115,10 +116,10 @@ static void propose_order(const LsTileCall *tile) {
     return;
   LsScheduleCall reorder;
   if (find_origin(tile, cause, &ls_primitive_reorder, &reorder))
-    propose_reordering(tile, permute_arguments(tile, &reorder, order), order);
+    propose_reordering(tile, permute_arguments(tile, &reorder, order), order, "order the loops as");
   LsPlan plan = plan_before(&tile->forming);
   if (ls_plan_call(&plan, &ls_primitive_reorder, ls_arg_of_stmts(tile->arena, order).list))
-    propose_reordering(tile, ls_insert_plan(&tile->forming, &plan), order);
+    propose_reordering(tile, ls_insert_plan(&tile->forming, &plan), order, "add a reorder of");
 }
 
 static void propose_decomposition(const LsTileCall *tile) {
@@ -148,6 +149,13 @@ static gint64 padding_for(const LsTileCall *tile, LsAxis axis) {
   return spare <= 0 ? 1 : spare < step ? step : reach;
 }
 
+static gboolean has_plain_loops(const LsStmt *block, LsIntegers padding) {
+  gboolean is_plain = block && block->block.axes.len == padding.len;
+  for (int i = 0; is_plain && i < padding.len; i++)
+    is_plain = padding.items[i] == 1 || block->block.axes.items[i].binding->kind == LS_EXPR_VAR;
+  return is_plain;
+}
+
 /* `pad_einsum` needs the loops as they were at first, so it goes as far back as it must. */
 static void propose_padding(const LsTileCall *tile) {
   if (!ls_tile_cause(tile, LS_MISMATCH_PREDICATE))
@@ -159,7 +167,8 @@ static void propose_padding(const LsTileCall *tile) {
                            ls_arg_of_integers(tile->arena, padding));
   for (LsScheduleCall call = tile->forming; ls_earlier_call(tile, call.step->parent, &call);) {
     LsPlan plan = plan_before(&call);
-    if (ls_plan_call(&plan, &ls_primitive_pad_einsum, args)) {
+    if (has_plain_loops(ls_plan_site(&plan, tile->block.stmt->id).stmt, padding) &&
+        ls_plan_call(&plan, &ls_primitive_pad_einsum, args)) {
       ls_propose(tile->proposal, ls_insert_plan(&call, &plan), "pad `%s` to whole tiles",
                  ls_plan_site(&plan, tile->block.stmt->id).stmt->block.name);
       return;
@@ -168,11 +177,11 @@ static void propose_padding(const LsTileCall *tile) {
 }
 
 /* A result can be staged only while one block writes it, so this too may have to go back. */
-static void propose_staging(const LsTileCall *tile) {
-  const LsMismatch *cause = ls_tile_cause(tile, LS_MISMATCH_SCOPE);
-  cause = cause ? cause : ls_tile_cause(tile, LS_MISMATCH_INDEX);
+static void propose_staging(const LsTileCall *tile, LsMismatchKind kind) {
+  const LsMismatch *cause = ls_tile_cause(tile, kind);
   if (!cause)
     return;
+  const char *how = kind == LS_MISMATCH_INDEX ? "transposed" : "packed";
   LsScheduleCall call = tile->forming;
   do {
     LsPlan plan = plan_before(&call);
@@ -180,8 +189,7 @@ static void propose_staging(const LsTileCall *tile) {
                         tile->intrin) &&
         plan.calls.len > 0) {
       ls_propose(tile->proposal, ls_insert_plan(&call, &plan), "stage `%s` through a %s copy",
-                 cause->buffer->name,
-                 cause->kind == LS_MISMATCH_SCOPE ? cause->theirs.text : "transposed");
+                 cause->buffer->name, kind == LS_MISMATCH_SCOPE ? cause->theirs.text : how);
       return;
     }
   } while (ls_earlier_call(tile, call.step->parent, &call));
@@ -219,7 +227,14 @@ void ls_propose_tile_schedule(LsProposal *proposal) {
   propose_order(&tile);
   propose_factors(&tile);
   propose_attach_for_inline(&tile);
-  propose_staging(&tile);
+  propose_staging(&tile, LS_MISMATCH_SCOPE);
+  propose_staging(&tile, LS_MISMATCH_INDEX);
+}
+
+void ls_propose_packed_tile(LsProposal *proposal) {
+  LsTileCall tile;
+  if (ls_tile_call_of(proposal, &tile))
+    propose_staging(&tile, LS_MISMATCH_STRIDE);
 }
 
 void ls_propose_fitted_tile(LsProposal *proposal) {

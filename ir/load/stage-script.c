@@ -125,6 +125,24 @@ void ls_spot_set_axes(LsSpot spot, LsStrings axes, LsEdits *edits) {
                  ls_script_replace(proposal, ls_spot_axis_argument(spot, i), axes.items[i]));
 }
 
+LsEdit ls_resize_part(LsProposal *proposal, const LsTeSchedule *made, int part,
+                      const char *extent) {
+  LsSpot spot = ls_spot_before(proposal, made);
+  if (made->call.made.len == 4)
+    return ls_script_replace(
+        proposal,
+        part >= 2 ? ls_script_argument(spot.call, part, part == 2 ? "x_factor" : "y_factor") : NULL,
+        extent);
+  const LsPyNode *amount = part == 1 ? ls_script_argument(spot.call, 1, "factor")
+                                     : ls_script_argument(spot.call, 2, "nparts");
+  const char *axis = ls_script_text(proposal, ls_spot_axis_argument(spot, 0));
+  if (amount || !axis)
+    return ls_script_replace(proposal, amount, extent);
+  return ls_script_replace_arguments(
+      proposal, spot.call,
+      ls_format(proposal->arena, "%s, %s=%s", axis, part == 1 ? "factor" : "nparts", extent));
+}
+
 const LsTeOp *ls_te_call_loop_owner(const LsTeCall *call) {
   return g_str_equal(call->method, "compute_at") ? call->target : call->stage;
 }

@@ -38,6 +38,9 @@ void ls_spot_retarget(LsSpot spot, const LsTeOp *stage, LsEdits *edits);
 /* Adds edits that give the call these axes. Only `reorder` and `fuse` can change their number. */
 void ls_spot_set_axes(LsSpot spot, LsStrings axes, LsEdits *edits);
 
+/* The edit that makes the split or tile @made give its result @part the extent @extent. */
+LsEdit ls_resize_part(LsProposal *proposal, const LsTeSchedule *made, int part, const char *extent);
+
 /* The stage whose loops @call was given. */
 const LsTeOp *ls_te_call_loop_owner(const LsTeCall *call);
 

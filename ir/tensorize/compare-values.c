@@ -47,6 +47,16 @@ static gboolean is_transposed(const LsMatcher *matcher, LsExprs ours, LsExprs th
   return theirs.len > 1;
 }
 
+/* Their dimensions are our last ones. Along the others, the tile must be one element thick. */
+static gboolean moves_along_leading(const LsMatcher *matcher, const LsExpr *ours,
+                                    const LsExpr *theirs) {
+  for (int i = 0; i < ours->args.len - theirs->args.len; i++)
+    if (ls_expr_uses_any(ours->args.items[i], matcher->to_ours.values) ||
+        ls_expr_uses_any(ours->args.items[i], matcher->unpaired))
+      return TRUE;
+  return FALSE;
+}
+
 static void report_index(LsMatcher *matcher, const LsExpr *ours, const LsExpr *theirs) {
   LsMismatch fields = mismatch_at(matcher, LS_MISMATCH_INDEX, ours, theirs);
   fields.buffer = ours->buffer;
@@ -61,6 +71,12 @@ static void report_index(LsMatcher *matcher, const LsExpr *ours, const LsExpr *t
   if (ours->args.len < theirs->args.len)
     ls_matcher_report(matcher, fields, "`%s` has fewer dimensions than `%s` of `%s`", name,
                       theirs->buffer->name, matcher->result.name);
+  else if (moves_along_leading(matcher, ours, theirs))
+    ls_matcher_report(
+        matcher, fields,
+        "the tile moves along a leading dimension of `%s`, but `%s` walks only the last%s", name,
+        matcher->result.name,
+        theirs->args.len == 1 ? "" : ls_format(matcher->arena, " %d", theirs->args.len));
   else if (is_transposed(matcher, ours->args, theirs->args))
     ls_matcher_report(matcher, fields, "`%s` is indexed transposed", name);
   else
@@ -110,7 +126,6 @@ static void report_buffer(LsMatcher *matcher, const LsExpr *ours, const LsExpr *
                     ours->buffer->name, matcher->result.name, theirs->buffer->name);
 }
 
-/* Their dimensions are our last ones. Along the others, the tile must be one element thick. */
 static void compare_accesses(LsMatcher *matcher, const LsExpr *ours, const LsExpr *theirs) {
   const LsBufferPair *pair = ls_comparison_buffer(&matcher->result, ours->buffer);
   if (!pair || pair->theirs != theirs->buffer) {
@@ -118,10 +133,7 @@ static void compare_accesses(LsMatcher *matcher, const LsExpr *ours, const LsExp
     return;
   }
   int leading = ours->args.len - theirs->args.len;
-  gboolean same = leading >= 0;
-  for (int i = 0; same && i < leading; i++)
-    same = !ls_expr_uses_any(ours->args.items[i], matcher->to_ours.values) &&
-           !ls_expr_uses_any(ours->args.items[i], matcher->unpaired);
+  gboolean same = leading >= 0 && !moves_along_leading(matcher, ours, theirs);
   for (int i = 0; same && i < theirs->args.len; i++)
     same = same_index(matcher, ours, ours->args.items[leading + i], theirs->args.items[i]);
   if (!same)

@@ -163,6 +163,16 @@ static void keep_if_closer(Search *search, const LsComparison *comparison) {
     search->fits.closest = comparison;
 }
 
+/* The first cause that no schedule can mend, or NULL. */
+static const LsMismatch *lasting_cause(const LsComparison *comparison) {
+  LS_EACH (mismatch, comparison->mismatches)
+    if (!mismatch->follows && mismatch->kind != LS_MISMATCH_INIT &&
+        mismatch->kind != LS_MISMATCH_SCOPE && mismatch->kind != LS_MISMATCH_INDEX &&
+        mismatch->kind != LS_MISMATCH_STRIDE && mismatch->kind != LS_MISMATCH_REGION_LIST)
+      return mismatch;
+  return NULL;
+}
+
 static void attempt(Search *search) {
   LsArena *arena = search->arena;
   LsPlan plan = {.arena = arena, .program = search->program};
@@ -170,7 +180,8 @@ static void attempt(Search *search) {
   LsId tile = shape_tile(search, &plan);
   const LsComparison *comparison =
       tile ? ls_tensorize_compare(arena, plan.program, tile, search->intrin) : NULL;
-  if (!comparison || !ls_plan_staging(&plan, block, tile, comparison, search->intrin) ||
+  if (!comparison || lasting_cause(comparison) ||
+      !ls_plan_staging(&plan, block, tile, comparison, search->intrin) ||
       (search->block->block.init && !ls_plan_decompose(&plan, block, tile))) {
     keep_if_closer(search, comparison);
     return;
@@ -245,8 +256,10 @@ static gboolean read_description(Search *search) {
 
 static const char *obstacle_of(const Search *search) {
   const char *block = search->block->block.name, *name = search->intrin->name;
-  if (search->fits.closest && search->fits.closest->mismatches.len > 0)
-    return search->fits.closest->mismatches.items[0]->message;
+  const LsComparison *closest = search->fits.closest;
+  if (closest && closest->mismatches.len > 0)
+    return (lasting_cause(closest) ? lasting_cause(closest) : closest->mismatches.items[0])
+        ->message;
   if (search->tried.len == 0)
     return ls_format(search->arena, "no axes of `%s` index its buffers as those of `%s` do", block,
                      name);

@@ -171,8 +171,9 @@ gboolean ls_plan_staging(LsPlan *plan, LsId block, LsId tile, const LsComparison
     if (!pair || !pair->ours)
       continue;
     gboolean turns = has_cause(comparison, LS_MISMATCH_INDEX, pair->ours);
-    gboolean packs = ls_view_overruns_rows(plan->arena, intrin->implementation, i) &&
-                     (turns || !ls_window_is_contiguous((LsRegion){pair->ours, pair->window}));
+    gboolean packs = has_cause(comparison, LS_MISMATCH_STRIDE, pair->ours) ||
+                     (ls_view_overruns_rows(plan->arena, intrin->implementation, i) &&
+                      (turns || !ls_window_is_contiguous((LsRegion){pair->ours, pair->window})));
     const LsIndexMap *layout =
         turns || packs ? layout_for(plan->arena, comparison, *pair, packs) : NULL;
     if ((layout || has_cause(comparison, LS_MISMATCH_SCOPE, pair->ours)) &&

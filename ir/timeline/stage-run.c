@@ -3,6 +3,7 @@
 #include "ir/te/lower.h"
 #include "ir/te/prim-func.h"
 #include "ir/tensorize/stages.h"
+#include "ir/timeline/intrinsics.h"
 
 static void add_step(LsStageRun *run, LsStep fields) {
   fields.parent = run->parent;
@@ -105,4 +106,9 @@ void ls_stage_run_finish(LsStageRun *run, gboolean is_complete) {
     if (plan && plan->faults.len == 0)
       step->snapshot = (LsSnapshot){.kind = LS_SNAPSHOT_LOOPS, .module = lower_module(plan, args)};
   }
+  /* The step at fault in a failed match is found among the programs, which exist only now. */
+  LS_EACH (diag, run->timeline->diagnostics)
+    if (diag->comparison && diag->step >= 0 &&
+        ls_list_has(run->steps, run->timeline->steps.items[diag->step]))
+      ls_timeline_blame(run->timeline, diag);
 }

@@ -20,6 +20,10 @@ THRESHOLDS = {
     "proofs": 70,
     "miscompiles": 94,
     "stages": 97,
+    "tensorize": 100,
+    "tensorize-repairs": 65,
+    "reports": 87,
+    "repairs": 50,
 }
 
 SANITIZER_OPTIONS = {

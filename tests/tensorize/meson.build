@@ -1,0 +1,4 @@
+ir_tests += {
+  'tensorize': files('test-match.c', 'variant.c'),
+  'tensorize-fit': files('test-fit.c', 'variant.c'),
+}
