@@ -77,6 +77,13 @@ typedef struct {
   const LsExpr **periods; /* how far those digits reach */
 } Inversion;
 
+/* @so_far may be NULL. The period of a higher digit is a multiple of those below it. */
+static const LsExpr *longer_period(LsKnown known, const LsExpr *so_far, const LsExpr *period) {
+  if (!so_far || ls_prove_multiple(known, period, so_far))
+    return period;
+  return ls_prove_multiple(known, so_far, period) ? so_far : ls_max(known.arena, so_far, period);
+}
+
 /* Shares out the @value of @sum among its splits. */
 static void invert_sum(Inversion *self, LsIterSum sum, const LsExpr *value) {
   LsArena *arena = self->known.arena;
@@ -93,7 +100,7 @@ static void invert_sum(Inversion *self, LsIterSum sum, const LsExpr *value) {
     const LsExpr *part = ls_mul(arena, digit, split.divisor);
     const LsExpr *period = ls_mul(arena, split.divisor, split.extent);
     self->values[at] = self->values[at] ? ls_add(arena, self->values[at], part) : part;
-    self->periods[at] = self->periods[at] ? ls_max(arena, self->periods[at], period) : period;
+    self->periods[at] = longer_period(self->known, self->periods[at], period);
   }
 }
 
