@@ -6,6 +6,9 @@
 #include "ir/schedule/index_map.h"
 #include "ir/text/print.h"
 
+static const char TRIVIAL_BINDING[] =
+    "The binding values of the block are not variables of outer loops";
+
 static gboolean check_own_nest(LsCall *call, const LsStmt *block, LsStmts loops) {
   LS_EACH (loop, loops)
     if (!ls_check_starts_at_zero(call, loop))
@@ -15,11 +18,13 @@ static gboolean check_own_nest(LsCall *call, const LsStmt *block, LsStmts loops)
   LsExprs loop_vars = ls_domain_of_loops(call->arena, loops).vars;
   LS_EACH (axis, block->block.axes)
     if (!ls_list_has(loop_vars, axis.binding))
-      return ls_refuse(call, "schedule/not-trivial-binding", block,
-                       "The binding values of the block are not variables of outer loops",
+      return ls_refuse(call, "schedule/not-trivial-binding", block, TRIVIAL_BINDING,
                        "axis `%s` of `%s` is bound to `%s`, which is not one of its loops",
                        axis.var->name, block->block.name, ls_print_expr(call->arena, axis.binding));
-  return TRUE;
+  return call->forced || ls_exprs_equal(loop_vars, ls_block_bindings(call->arena, block)) ||
+         ls_refuse(call, "schedule/not-trivial-binding", block, TRIVIAL_BINDING,
+                   "the loops %s are not the axes of `%s`, one for one and in their order",
+                   ls_quoted_names(call->arena, loops), block->block.name);
 }
 
 /* Sets @kind to the one kind of the axes that @index is made of. */

@@ -5,13 +5,15 @@
 #include "ir/schedule/build.h"
 #include "ir/schedule/checks.h"
 #include "ir/schedule/dataflow.h"
+#include "ir/schedule/facts.h"
 #include "ir/schedule/stage.h"
+#include "ir/text/print.h"
 
 /* How the statements of a loop's body use a buffer. */
 typedef struct {
-  const LsStmt *first_reader, *last_writer;
-  int first_read, last_write; /* positions in the body */
-  LsIntervals touched;        /* by the side that is cached; empty if by none */
+  const LsStmt *first_reader, *last_reader, *last_writer;
+  int first_read, last_read, last_write; /* positions in the body */
+  LsIntervals touched;                   /* by the side that is cached; empty if by none */
 } Uses;
 
 static void add_touched(LsArena *arena, LsSite block, const LsStmt *loop, LsRegion region,
@@ -39,6 +41,10 @@ static Uses find_uses(LsCall *call, const LsStmt *loop, const LsBuffer *buffer, 
       uses.first_reader = block;
       uses.first_read = position;
     }
+    if (ls_block_reads(block, buffer)) {
+      uses.last_reader = block;
+      uses.last_read = position;
+    }
     if (ls_block_writes(block, buffer)) {
       uses.last_writer = block;
       uses.last_write = position;
@@ -58,24 +64,49 @@ static gboolean check_order(LsCall *call, const LsStmt *loop, const LsBuffer *bu
                      is_write ? "Check failed: (!w_pos.empty())" : "Check failed: (!r_pos.empty())",
                      "no block under loop `%s` %s `%s`", ls_stmt_name(loop),
                      is_write ? "writes" : "reads", buffer->name);
-  if (!uses->first_reader || !uses->last_writer || uses->last_write < uses->first_read ||
-      call->forced)
+  if (!uses->first_reader || !uses->last_writer || call->forced)
     return TRUE;
-  ls_refuse(call, "schedule/copy-position", uses->last_writer,
-            "Check failed: (w_pos.back() < r_pos.front())",
-            "under loop `%s`, `%s` still writes `%s` once `%s` has begun to read it",
-            ls_stmt_name(loop), uses->last_writer->block.name, buffer->name,
-            uses->first_reader->block.name);
-  return ls_refusal_label(call, uses->first_reader->id, "reads `%s`", buffer->name);
+  if (is_write && uses->last_read > uses->last_write) {
+    ls_refuse(call, "schedule/copy-position", uses->last_reader,
+              "Check failed: (r_pos.empty() || r_pos.back() <= w_pos.back())",
+              "under loop `%s`, `%s` reads `%s` after its last write", ls_stmt_name(loop),
+              uses->last_reader->block.name, buffer->name);
+    return ls_refusal_label(call, uses->last_writer->id, "writes `%s`", buffer->name);
+  }
+  if (!is_write && uses->last_write >= uses->first_read) {
+    ls_refuse(call, "schedule/copy-position", uses->last_writer,
+              "Check failed: (w_pos.empty() || w_pos.back() < r_pos.front())",
+              "under loop `%s`, `%s` still writes `%s` once `%s` has begun to read it",
+              ls_stmt_name(loop), uses->last_writer->block.name, buffer->name,
+              uses->first_reader->block.name);
+    return ls_refusal_label(call, uses->first_reader->id, "reads `%s`", buffer->name);
+  }
+  return TRUE;
+}
+
+static LsExprs vars_of(LsArena *arena, LsRegion region) {
+  LsExprs vars = {0};
+  LS_EACH (range, region.ranges) {
+    ls_expr_collect(arena, range.min, LS_EXPR_VAR, &vars);
+    ls_expr_collect(arena, range.extent, LS_EXPR_VAR, &vars);
+  }
+  return vars;
+}
+
+static gboolean check_only_loops(LsCall *call, const LsStmt *loop, LsDomain outer,
+                                 LsRegion region) {
+  LsExprs vars = vars_of(call->arena, region);
+  LS_EACH (var, vars)
+    if (!ls_list_has(outer.vars, var) && !call->forced)
+      return ls_refuse(call, "schedule/copy-region", loop, "KeyError: key is not in Map",
+                       "the copy of `%s` depends on `%s`, which is not a loop around it",
+                       ls_print_region(call->arena, region), var->name);
+  return TRUE;
 }
 
 /* An axis for each of the @outer loops that @region depends on, and @region over those axes. */
 static LsAxes bind_outer_loops(LsArena *arena, LsDomain outer, LsRegion *region) {
-  LsExprs vars = {0};
-  LS_EACH (range, region->ranges) {
-    ls_expr_collect(arena, range.min, LS_EXPR_VAR, &vars);
-    ls_expr_collect(arena, range.extent, LS_EXPR_VAR, &vars);
-  }
+  LsExprs vars = vars_of(arena, *region);
   LsAxes axes = {0};
   LsSubst subst = {0};
   LS_EACH (var, vars) {
@@ -91,14 +122,16 @@ static LsAxes bind_outer_loops(LsArena *arena, LsDomain outer, LsRegion *region)
   return axes;
 }
 
-static const LsStmt *copy_block(LsArena *arena, LsSite loop, LsIntervals touched, const char *name,
-                                const LsBuffer *from, const LsBuffer *to) {
-  LsRegion region = ls_region_whole(arena, from);
+static LsRegion box_of(LsArena *arena, const LsBuffer *buffer, LsIntervals touched) {
+  LsRegion region = ls_region_whole(arena, buffer);
   for (int i = 0; i < touched.len; i++)
     region.ranges.items[i] =
         ls_interval_to_range(ls_known_new(arena), touched.items[i], region.ranges.items[i]);
-  LsDomain outer = ls_site_domain(arena, loop, NULL, NULL);
-  ls_domain_add(arena, &outer, loop.stmt->loop.var, loop.stmt->loop.range);
+  return region;
+}
+
+static const LsStmt *copy_block(LsArena *arena, const char *name, LsDomain outer, LsRegion region,
+                                const LsBuffer *to) {
   LsBlock block = {.name = name, .axes = bind_outer_loops(arena, outer, &region)};
   ls_list_push(arena, &block.reads, region);
   ls_list_push(arena, &block.writes, (LsRegion){to, region.ranges});
@@ -112,7 +145,7 @@ static const LsStmt *copy_block(LsArena *arena, LsSite loop, LsIntervals touched
     ls_domain_add(arena, &loops, var, ls_range_to(arena, range.extent));
     ls_list_push(arena, &indices, ls_add(arena, range.min, var));
   }
-  const LsStmt *copy = ls_store(arena, to, indices, ls_load(arena, from, indices));
+  const LsStmt *copy = ls_store(arena, to, indices, ls_load(arena, region.buffer, indices));
   return ls_block(arena, block, ls_nest(arena, loops, copy));
 }
 
@@ -129,9 +162,12 @@ static gboolean copy_at(LsCall *call, gboolean is_write) {
   ls_call_title(call, "%s %s: %s in %s", call->primitive->name, ls_stmt_name(loop.stmt),
                 buffer->name, storage_scope);
   Uses uses = find_uses(call, loop.stmt, buffer, is_write);
+  LsRegion copied = box_of(arena, buffer, uses.touched);
+  LsDomain outer = ls_site_domain(arena, loop, NULL, NULL);
+  ls_domain_add(arena, &outer, loop.stmt->loop.var, loop.stmt->loop.range);
   if (!ls_check_storage_scope(call, storage_scope) ||
       !check_order(call, loop.stmt, buffer, is_write, &uses) ||
-      !ls_check_stage_pipeline(call, loop))
+      !check_only_loops(call, loop.stmt, outer, copied) || !ls_check_stage_pipeline(call, loop))
     return FALSE;
 
   const LsBuffer *cache = ls_buffer_new(arena, ls_buffer_in_scope(arena, buffer, storage_scope));
@@ -142,10 +178,11 @@ static gboolean copy_at(LsCall *call, gboolean is_write) {
   for (int i = 0; i < body.len; i++)
     if (is_write == (i < slot.position))
       body.items[i] = ls_substitute_stmt(arena, &subst, body.items[i]);
-  const LsStmt *copy = copy_block(arena, loop, uses.touched, cache->name, is_write ? cache : buffer,
-                                  is_write ? buffer : cache);
+  copied.buffer = is_write ? cache : buffer;
+  const LsStmt *copy = copy_block(arena, cache->name, outer, copied, is_write ? buffer : cache);
   ls_call_replace(call, loop, ls_stmt_with_body(arena, loop.stmt, ls_seq(arena, body)));
   ls_call_add_stage(call, slot, copy, ls_site_scope(loop).stmt, cache);
+  ls_facts_set(arena, &call->program, (LsBlockFacts){copy->id, TRUE, TRUE, TRUE});
   call->outcome.result = ls_arg_of_stmt(copy);
   return TRUE;
 }

@@ -37,6 +37,11 @@ static gboolean read_ranges(LsCall *call, const LsStmt *block, LsRegion *region)
     return FALSE;
   int rank = region->ranges.len;
   LsExprs ends = range_ends(arena, ls_index_map_apply(arena, map, vars), rank);
+  if (map->results.len != 2 * rank && map->results.len != vars.len && !call->forced)
+    return ls_refuse(call, "schedule/range-count", block,
+                     "Number of iter_vars must match number of new_ranges_spec",
+                     "`%s` has %d axes, but `gen_new_ranges` gives %d ranges", block->block.name,
+                     vars.len, map->results.len);
   gboolean fits = ends.len == 2 * rank;
   LS_EACH (end, ends)
     fits &= ls_type_is_integer(end->type);

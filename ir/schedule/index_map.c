@@ -144,7 +144,6 @@ gboolean ls_check_inverse(LsCall *call, LsKnown known, const LsIndexMap *map, Ls
     ls_list_push(arena, &inverse->map.results,
                  value ? ls_simplify(known, value) : ls_number(arena, var->type, 0));
   }
-  in_image = ls_simplify(known, in_image);
   if (in_image && !ls_prove(known, in_image))
     inverse->padding = ls_simplify(known, ls_not(arena, in_image));
   return TRUE;
@@ -155,6 +154,7 @@ gboolean ls_check_inverse(LsCall *call, LsKnown known, const LsIndexMap *map, Ls
 typedef struct {
   LsRewriter base;
   const LsRelayout *relayout;
+  gboolean is_verbatim;
   LsDomain domain;
 } Mover;
 
@@ -177,7 +177,8 @@ static void move_access(const Mover *self, const LsBuffer **buffer, LsExprs *ind
     *buffer = relayout->after;
     *indices = ls_map_indices(self->base.arena, &relayout->map, *indices);
   }
-  *indices = tidy_indices(self, *indices);
+  if (!self->is_verbatim)
+    *indices = tidy_indices(self, *indices);
 }
 
 static const LsExpr *move_load(LsRewriter *rewriter, const LsExpr *e) {
@@ -295,11 +296,19 @@ static const LsStmt *move_stmt(LsRewriter *rewriter, const LsStmt *stmt) {
                                                                  : ls_stmt_new(arena, fields);
 }
 
-const LsStmt *ls_relayout_stmt(LsArena *arena, const LsStmt *stmt, const LsRelayout *relayout) {
-  Mover mover = {{.arena = arena, .expr = move_load, .stmt = move_stmt}, .relayout = relayout};
+static const LsStmt *move(LsArena *arena, const LsStmt *stmt, Mover mover) {
+  mover.base = (LsRewriter){.arena = arena, .expr = move_load, .stmt = move_stmt};
   return ls_rewrite_stmt(&mover.base, stmt);
 }
 
+const LsStmt *ls_relayout_stmt(LsArena *arena, const LsStmt *stmt, const LsRelayout *relayout) {
+  return move(arena, stmt, (Mover){.relayout = relayout});
+}
+
+const LsStmt *ls_relayout_verbatim(LsArena *arena, const LsStmt *stmt, const LsRelayout *relayout) {
+  return move(arena, stmt, (Mover){.relayout = relayout, .is_verbatim = TRUE});
+}
+
 const LsStmt *ls_tidy_accesses(LsArena *arena, const LsStmt *stmt) {
-  return ls_relayout_stmt(arena, stmt, NULL);
+  return move(arena, stmt, (Mover){0});
 }

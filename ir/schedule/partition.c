@@ -80,39 +80,51 @@ static const LsStmt *check_perfect_nest(LsCall *call, const LsStmt *loop) {
   return NULL;
 }
 
-/* The first variable that starts a region of @block without being one of its axes, or NULL. */
-static const LsVar *foreign_start(LsArena *arena, const LsStmt *block) {
+/* The first access to @buffer in @block whose indices are all variables; none if there is none. */
+static LsExprs plain_indices(LsArena *arena, const LsStmt *block, const LsBuffer *buffer) {
+  LsExprs accesses = {0};
+  LsStmts stores = ls_stmt_collect(arena, block->body, LS_STMT_STORE);
+  LS_EACH (store, stores) {
+    ls_list_push(arena, &accesses, ls_load(arena, store->store.buffer, store->store.indices));
+    ls_expr_collect(arena, store->store.value, LS_EXPR_LOAD, &accesses);
+  }
+  LS_EACH (access, accesses) {
+    gboolean is_plain = access->buffer == buffer;
+    LS_EACH (index, access->args)
+      is_plain &= index->kind == LS_EXPR_VAR;
+    if (is_plain)
+      return access->args;
+  }
+  return (LsExprs){0};
+}
+
+static gboolean check_own_indices(LsCall *call, const LsStmt *loop, const LsStmt *block) {
+  LsArena *arena = call->arena;
+  if (call->forced || !ls_list_has(ls_block_bindings(arena, block), loop->loop.var))
+    return TRUE;
   LsExprs own = ls_block_vars(arena, block);
   LsRegions regions = block->block.reads;
   ls_list_extend(arena, &regions, block->block.writes);
-  LS_EACH (region, regions)
-    LS_EACH (range, region.ranges)
-      if (range.min->kind == LS_EXPR_VAR && !ls_list_has(own, range.min))
-        return range.min;
-  return NULL;
-}
-
-static gboolean check_own_regions(LsCall *call, const LsStmt *loop, const LsStmt *block) {
-  if (call->forced || !ls_list_has(ls_block_bindings(call->arena, block), loop->loop.var))
-    return TRUE;
-  LsStmts blocks = ls_stmt_collect(call->arena, block, LS_STMT_BLOCK);
-  LS_EACH (inner, blocks) {
-    const LsVar *var = foreign_start(call->arena, inner);
-    if (var)
-      return ls_refuse(call, "schedule/partition-nested", inner, "KeyError: key is not in Map",
-                       "`%s` is indexed by `%s`, which is not one of its own axes",
-                       inner->block.name, var->name);
+  LS_EACH (region, regions) {
+    LsExprs indices = plain_indices(arena, block, region.buffer);
+    LS_EACH (index, indices)
+      if (!ls_list_has(own, index))
+        return ls_refuse(call, "schedule/partition-nested", block, "KeyError: key is not in Map",
+                         "`%s` is indexed by `%s`, which is not an axis of `%s`",
+                         region.buffer->name, index->name, block->block.name);
   }
   return TRUE;
 }
 
-/* A range that starts at one of @axes becomes that axis's whole range. */
-static LsRegions widen_regions(LsArena *arena, LsRegions regions, LsDomain axes) {
+/* The region of a buffer that the axes of @block index directly becomes their whole ranges. */
+static LsRegions widen_regions(LsArena *arena, LsRegions regions, const LsStmt *block) {
+  LsDomain axes = ls_domain_of_axes(arena, block->block.axes);
   LsRegions widened = {0};
   LS_EACH (region, regions) {
+    LsExprs indices = plain_indices(arena, block, region.buffer);
     region.ranges = ls_list_copy(arena, region.ranges);
-    for (int i = 0; i < region.ranges.len; i++) {
-      int axis = ls_list_find(axes.vars, region.ranges.items[i].min);
+    for (int i = 0; i < indices.len; i++) {
+      int axis = ls_list_find(axes.vars, indices.items[i]);
       if (axis >= 0)
         region.ranges.items[i] = axes.ranges.items[axis];
     }
@@ -140,9 +152,8 @@ static const LsStmt *narrow(LsRewriter *rewriter, const LsStmt *stmt) {
   if (bound >= 0) {
     block->axes = ls_list_copy(arena, block->axes);
     block->axes.items[bound].range = part->range;
-    LsDomain axes = ls_domain_of_axes(arena, block->axes);
-    block->reads = widen_regions(arena, block->reads, axes);
-    block->writes = widen_regions(arena, block->writes, axes);
+    block->reads = widen_regions(arena, block->reads, &fields);
+    block->writes = widen_regions(arena, block->writes, &fields);
   }
   return ls_stmt_new(arena, fields);
 }
@@ -167,7 +178,7 @@ static gboolean loop_partition(LsCall *call) {
   if (!find_ends(call, loop, &ends) || !ls_check_plain_loop(call, loop))
     return FALSE;
   const LsStmt *block = check_perfect_nest(call, loop);
-  if (!block || !check_own_regions(call, loop, block))
+  if (!block || !check_own_indices(call, loop, block))
     return FALSE;
 
   const char *stem = ls_format(arena, "%s_%s", block->block.name, ls_stmt_name(loop));

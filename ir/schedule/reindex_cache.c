@@ -89,7 +89,7 @@ static const LsStmt *redirected(LsArena *arena, const Reindexing *self) {
   LsRelayout relayout = {self->original, self->cache, {.results = self->in_cache}};
   LS_EACH (index, self->in_original)
     ls_list_push(arena, &relayout.map.vars, ls_var(arena, "index", index->type));
-  return ls_relayout_stmt(arena, self->block.stmt, &relayout);
+  return ls_relayout_verbatim(arena, self->block.stmt, &relayout);
 }
 
 static gboolean reindex_cache(LsCall *call, gboolean is_write) {

@@ -109,6 +109,13 @@ static gboolean check_slides(LsCall *call, LsSite block, LsRegion tile, Slides *
                    ls_print_region(arena, tile));
 }
 
+static gboolean check_index_type(LsCall *call, const LsStmt *block, const LsVar *loop) {
+  return call->forced || ls_type_equal(loop->type, LS_INT32) ||
+         ls_refuse(call, "schedule/rolling-index-type", block, "mismatched types. int64 vs. int32",
+                   "`%s` would roll along loop `%s`, whose index is %s", block->block.name,
+                   loop->name, ls_type_name(call->arena, loop->type));
+}
+
 /* @block, run only for what the previous tile has not computed. */
 static const LsStmt *skip_overlaps(LsArena *arena, const LsStmt *block, Slides slides) {
   LsStmt fields = *block;
@@ -178,14 +185,15 @@ static gboolean rolling_buffer(LsCall *call) {
   LsRegion tile = tile_of(arena, block, *region, tile_loop.stmt);
   Slides slides = {0};
   Sequencer sequencer = {{.arena = arena, .stmt = make_opaque}, .scope = allocator.stmt->id};
-  if (!check_slides(call, block, tile, &slides, &sequencer.rolling))
+  if (!check_slides(call, block, tile, &slides, &sequencer.rolling) ||
+      !check_index_type(call, block.stmt, slides.items[sequencer.rolling].loop))
     return FALSE;
 
   LsRelayout relayout = rolled(arena, tile, sequencer.rolling);
   const LsStmt *scope = ls_stmt_replace(arena, allocator.stmt, block.stmt->id,
                                         skip_overlaps(arena, block.stmt, slides));
   ls_call_replace(call, allocator,
-                  ls_rewrite_stmt(&sequencer.base, ls_relayout_stmt(arena, scope, &relayout)));
+                  ls_rewrite_stmt(&sequencer.base, ls_relayout_verbatim(arena, scope, &relayout)));
   ls_facts_refresh(arena, &call->program, ls_call_site(call, scope->id));
   return TRUE;
 }

@@ -114,6 +114,7 @@ static const Case cases[] = {
     {"attach/no-room", "dense", "sch.compute_at('square', dot_i, index=1)", "between 0 and 0"},
     {"attach/unsolvable-region", "smooth", "sch.reverse_compute_at('left', double_x)",
      "double[v:v + 2]"},
+#include "tests/schedule/layout-refusals.inc"
 };
 
 static void test_case(const void *data) {

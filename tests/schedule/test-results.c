@@ -126,6 +126,7 @@ static const Case cases[] = {
      "dense",
      "sch.compute_at('square', sch.sample_compute_location('square', -2))",
      {"X[vi, vk] * X[vi, vk] * W[vk, vj]"}},
+#include "tests/schedule/layout-results.inc"
 };
 
 static void test_case(const void *data) {

@@ -108,6 +108,7 @@ def start_script(random: Random) -> tuple[list[str], dict[str, Any]]:
     if random.random() < 0.5:
         printed = names["sch"].mod.script().splitlines()
         script = [*IMPORTS, *printed, "sch = tvm.s_tir.Schedule(Module)"]
+        names["sch"] = tvm.s_tir.Schedule(tvm.script.from_source("\n".join(printed)))
     return script, names
 
 
@@ -133,6 +134,8 @@ def record(seed: int, limit: int, progress: Connection) -> list[Call]:
         else:
             script = [*script, line]
             calls.append(Call(primitive, script, names["sch"].mod["main"]))
+            if primitive == "cache_index":
+                break  # It leaves a sequence inside a sequence, in which TVM misplaces later stages.
     return calls
 
 

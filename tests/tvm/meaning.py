@@ -137,10 +137,13 @@ class Iteration:
         runs = runs and bool(self.value(realize.predicate))
         yield "block", depth, name, annotations(block), sorted(self.buffers(block.alloc_buffers))
         yield "predicate of", name, runs
+        axes = []
         for axis, binding in zip(block.iter_vars, realize.iter_values, strict=True):
             self.bind(axis.var, self.value(binding))
             values = runs and self.all([axis.dom.min, axis.dom.extent, binding])
-            yield "axis of", name, int(axis.iter_type), values
+            axes.append((int(axis.iter_type), values))
+        # The axes of such a copy come in the order in which its indices happen to be spelled.
+        yield "axis list of", name, sorted(axes) if "auto_copy" in block.annotations else axes
         yield "reads of", name, runs and self.regions(block.reads)
         yield "writes of", name, runs and self.regions(block.writes)
         if block.init is not None:

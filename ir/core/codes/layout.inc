@@ -109,7 +109,7 @@
 },
 {
     .name = "schedule/partition-nested",
-    .summary = "A block under the loop is indexed by an axis of the block around it.",
+    .summary = "The block indexes a buffer with an axis of another block.",
     .why = "TVM widens each region to the ranges of the block's own axes, and finds none for "
            "this one; this is a limit of its primitive.",
     .advice = "Partition the loop before `blockize`.",
@@ -154,6 +154,34 @@
                "sch.rolling_buffer(\"scale\", 0)",
 },
 {
+    .name = "schedule/rolling-index-type",
+    .summary = "The loop to roll along has a 64-bit index.",
+    .why = "TVM compares the index with a 32-bit constant and fails an internal check; this "
+           "is a limit of its primitive.",
+    .advice = "Give the function 32-bit shapes.",
+    .example = "# for y in range(T.int64(16)): ...\n"
+               "sch.rolling_buffer(\"rows\", 0)",
+},
+{
+    .name = "schedule/range-count",
+    .summary = "`gen_new_ranges` does not give one range for each axis of the block.",
+    .why = "TVM counts the ranges against the block's axes, although they describe the "
+           "buffer's dimensions; this is a limit of its primitive.",
+    .advice = "Where the two differ in number, write the region into the block's `T.reads` or "
+              "`T.writes`.",
+    .example = "sch.annotate_buffer_access(C, 0, \"read\", lambda i, j, k: (i, (0, 16)))",
+},
+{
+    .name = "schedule/copy-region",
+    .summary = "The region to copy depends on a variable that is not a loop around it.",
+    .why = "TVM makes an axis of the copy block for every variable in the region, and has a "
+           "range only for loops; this is a limit of its primitive.",
+    .advice = "Choose a loop inside the symbolic one, or use `cache_read` or `cache_write` "
+              "and attach the cache.",
+    .example = "# for i in range(8): for j in range(n): ...\n"
+               "sch.read_at(i, B, 0, \"shared\")",
+},
+{
     .name = "schedule/not-epilogue",
     .summary = "The second block cannot be folded into the reduction.",
     .why = "The epilogue moves into the init and into every update, so it must be one "
@@ -166,11 +194,11 @@
 {
     .name = "schedule/copy-position",
     .summary = "There is no place for the copy under the loop.",
-    .why = "`read_at` copies before the first reader and `write_at` after the last writer, so "
-           "under the loop every write of the buffer must come before its first read.",
-    .advice = "Pass a loop around the block, and apply the call before `decompose_reduction`.",
-    .example = "sch.decompose_reduction(\"C\", k)\n"
-               "sch.write_at(i, \"C_update\", 0, \"shared\")",
+    .why = "`read_at` copies before the first reader, so no write may follow that. `write_at` "
+           "copies after the last writer, and TVM allows no read after that.",
+    .advice = "Pass a loop around the block that does not also hold the buffer's other users.",
+    .example = "sch.compute_at(B, i)\n"
+               "sch.write_at(i, B, 0, \"shared\")",
 },
 {
     .name = "schedule/not-single-point",
