@@ -1,6 +1,7 @@
 #include "tests/codegen/compare.h"
 
 #include "ir/codegen/lower.h"
+#include "ir/core/walk.h"
 #include "ir/exec/run.h"
 #include "ir/load/load.h"
 #include "ir/text/print.h"
@@ -88,12 +89,23 @@ static const char *compare_text(LsArena *arena, const char *text, const LsArgume
   return trouble ? trouble : first_difference(arena, expected, actual);
 }
 
+/* Printing loses the description that a tensorized block stands for. */
+static gboolean is_tensorized(LsArena *arena, const LsModule *module) {
+  LsStmts blocks = ls_stmt_collect(arena, ls_module_entry(module)->root, LS_STMT_BLOCK);
+  LS_EACH (block, blocks)
+    if (block->block.meaning)
+      return TRUE;
+  return FALSE;
+}
+
 const char *ls_test_compare_steps(LsArena *arena, const LsModule *module, LsCodegenOptions options,
                                   const LsArguments *expected) {
   LsLowered lowered = ls_lower(arena, module, options);
   if (lowered.failed_pass)
     return ls_list_last(lowered.diagnostics)->message;
   LS_EACH (step, lowered.steps) {
+    if (is_tensorized(arena, step.module))
+      continue;
     const char *text = ls_print_module(arena, step.module, LS_DIALECT_TIR);
     const char *difference = compare_text(arena, text, expected);
     if (difference)

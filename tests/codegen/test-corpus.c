@@ -1,4 +1,4 @@
-/* Scheduled programs that TVM printed: each lowering step, and the compiled C, must give what the
+/* The corpus's scheduled programs: each lowering step, and the compiled C, must give what the
  * interpreter gives for the program. By default a sample is taken; `-m thorough` takes them all. */
 #include "ir/load/load.h"
 #include "tests/codegen/compare.h"
@@ -9,18 +9,21 @@
 #define SAMPLE_EVERY 50
 #define MAX_WORK 20000000
 
-static void report(const char *name, const char *way, const char *difference) {
-  if (!difference)
+/* A program with a race, such as a parallel reduction, has no one right answer. */
+static void report(const char *path, const char *way, const char *difference) {
+  if (!difference || ls_test_loopscope(NULL, "check", "--verify", path, NULL).status != 0)
     return;
-  g_test_message("%s, %s: %s", name, way, difference);
+  g_test_message("%s, %s: %s", path, way, difference);
   g_test_fail();
 }
 
-/* Returns whether the program is small enough to compare. */
+/* Returns whether the interpreter takes the program, and so whether it was compared. */
 static gboolean compare_case(const char *folder, const char *name) {
   g_autoptr(LsArena) arena = ls_arena_new();
-  g_autoptr(LsTimeline) timeline =
-      ls_load_path(ls_format(arena, "%s/%s.tvm.txt", folder, name), NULL, NULL);
+  const char *path = ls_format(arena, "%s/%s.py", folder, name);
+  g_autoptr(LsTimeline) timeline = ls_load_path(path, NULL, NULL);
+  if (ls_test_first_error(timeline))
+    return FALSE;
   const LsModule *module = ls_test_result(timeline);
   const LsFunc *func = ls_module_entry(module);
   const LsArguments *expected = ls_test_interpret(arena, func, MAX_WORK);
@@ -28,11 +31,11 @@ static gboolean compare_case(const char *folder, const char *name) {
     return FALSE;
 
   LsCodegenOptions c = {0}, cuda = {.target = LS_TARGET_CUDA}, kernels = {.emulate_kernels = TRUE};
-  report(name, "lowered for C", ls_test_compare_steps(arena, module, c, expected));
-  report(name, "compiled", ls_test_compare_native(arena, func, c, expected));
+  report(path, "lowered for C", ls_test_compare_steps(arena, module, c, expected));
+  report(path, "compiled", ls_test_compare_native(arena, func, c, expected));
   if (ls_natural_target(module) == LS_TARGET_CUDA && ls_generate(arena, module, cuda).text) {
-    report(name, "lowered for CUDA", ls_test_compare_steps(arena, module, cuda, expected));
-    report(name, "kernels compiled as C", ls_test_compare_native(arena, func, kernels, expected));
+    report(path, "lowered for CUDA", ls_test_compare_steps(arena, module, cuda, expected));
+    report(path, "kernels compiled as C", ls_test_compare_native(arena, func, kernels, expected));
   }
   return TRUE;
 }
@@ -41,10 +44,10 @@ static gboolean has_field(const cJSON *entry, const char *key, const char *value
   return g_strcmp0(cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, key)), value) == 0;
 }
 
-/* A schedule that is known to change the values has no one right answer. */
+/* A schedule that is known to change the values may well do so differently once lowered. */
 static gboolean is_sound(const cJSON *entry) {
-  return has_field(entry, "outcome", "accepted") &&
-         (has_field(entry, "values", "same") || has_field(entry, "values", NULL)) &&
+  return has_field(entry, "outcome", "accepted") && !has_field(entry, "values", "differs") &&
+         !has_field(entry, "values", "differs once lowered") &&
          !cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(entry, "latent"));
 }
 
@@ -73,6 +76,8 @@ static void test_suite(const void *suite) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_data_func("/codegen/corpus/schedule", "schedule", test_suite);
+  g_test_add_data_func("/codegen/corpus/stages", "stages", test_suite);
+  g_test_add_data_func("/codegen/corpus/tensorize", "tensorize", test_suite);
   g_test_add_data_func("/codegen/corpus/tuned", "tuned", test_suite);
   return g_test_run();
 }

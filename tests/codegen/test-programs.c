@@ -10,8 +10,8 @@ static const char *const paths[] = {
     "fixtures/codegen/sum_then_cast.py", "fixtures/kernels/allreduce.py",
     "fixtures/kernels/carried.py",       "fixtures/kernels/exchange.py",
     "fixtures/kernels/floats.py",        "fixtures/kernels/integers.py",
-    "fixtures/kernels/pool.py",          "fixtures/kernels/symbolic.py",
-    "fixtures/kernels/vectors.py",
+    "fixtures/kernels/launched.py",      "fixtures/kernels/pool.py",
+    "fixtures/kernels/symbolic.py",      "fixtures/kernels/vectors.py",
 };
 
 static void test_program(const void *path) {

@@ -1,81 +1,47 @@
-/* A reduction whose loop is bound to threads is done in three parts. Each thread reduces its share
- * into local memory. The threads then join their results pairwise in shared memory, halving the
- * number that work in each round. Last, the result goes where the block would have put it.
- *
- * That is plain loop IR, for any reducer and any number of threads. */
+/* A reduction block whose loop is bound to threads is done in two parts. Each thread reduces its
+ * share into local memory, and the threads then join their partial results as a team. */
 #include "ir/codegen/lower/combiner.h"
+#include "ir/codegen/lower/team.h"
 #include "ir/codegen/lower/threads.h"
 #include "ir/core/fold.h"
 #include "ir/core/rewrite.h"
 #include "ir/core/substitute.h"
 #include "ir/core/walk.h"
 
-#define MAX_THREADS 1024
-
 typedef struct {
   LsLowering *lowering;
   const LsStmt *block;
   LsCombiner combiner;
   LsSubst bindings;
+  LsTeam team; /* its loops are copies, to stand around all that replaces the nest */
 
   const LsStmt *nest;  /* the outermost loop that the reduction runs over */
   LsExprs reduce_vars; /* of all loops that it runs over */
-  LsStmts team;        /* those of them that are bound to threads, over new variables */
-  LsStmts spatial;     /* the other loops from the nest down to the block */
-  LsStmts neighbours;  /* the thread loops that tell this team from others in the block */
-  const LsExpr *rank;  /* of a thread in its team */
-  gint64 team_size;
-
-  LsBuffers partials, exchanges; /* for each result, in local and in shared memory */
+  LsStmts others;      /* the loops around the block that it does not run over */
+  LsStmts spatial;     /* those of them that are inside the nest */
+  LsExprs targets,
+      partials; /* loads of each result, and of a thread's own; in terms of the loops */
 } Reduction;
 
 static gboolean binds(const LsStmt *block, const LsStmt *loop, gboolean to_reduce) {
   LS_EACH (axis, block->block.axes)
     if ((axis.kind == LS_AXIS_REDUCE) == to_reduce && ls_expr_uses(axis.binding, loop->loop.var))
-      return TRUE;
+      return !ls_expr_is_int(loop->loop.range.extent, 1);
   return FALSE;
 }
 
-static gboolean is_spread(const LsStmt *block, const LsStmt *loop) {
-  return ls_is_launch(loop) && !ls_expr_is_int(loop->loop.range.extent, 1) &&
-         binds(block, loop, TRUE);
-}
-
-static gboolean has_same_threads(LsStmts loops, const LsStmt *loop) {
-  LS_EACH (other, loops)
-    if (ls_same_threads(other, loop))
-      return TRUE;
-  return FALSE;
-}
-
-static void join_team(Reduction *self, const LsStmt *loop) {
-  LsArena *arena = self->lowering->arena;
-  const LsExpr *extent = loop->loop.range.extent;
-  if (ls_thread_kind(loop) == LS_THREAD_BLOCK) {
-    ls_lowering_fail(self->lowering, "codegen/reduction", loop,
-                     "`%s` reduces over `%s`, but the blocks of %s cannot wait for each other",
-                     self->block->block.name, loop->loop.var->name, loop->loop.thread);
-  } else if (extent->kind != LS_EXPR_INT || extent->value < 1 ||
-             extent->value > MAX_THREADS / self->team_size) {
-    ls_lowering_fail(self->lowering, "codegen/reduction", loop,
-                     "`%s` reduces over `%s`, which needs a constant number of threads, %d at most",
-                     self->block->block.name, loop->loop.var->name, MAX_THREADS);
-  } else {
-    LsStmt member = {.kind = LS_STMT_LOOP, .loop = loop->loop};
-    member.loop.var = ls_var(arena, loop->loop.var->name, loop->loop.var->type);
-    member.loop.range = ls_range_to(arena, extent);
-    member.loop.annotations = (LsAnnotations){0};
-    ls_list_push(arena, &self->team,
-                 ls_lowering_link(self->lowering, loop->id, ls_stmt_new(arena, member)));
-    self->rank = ls_add(arena, ls_mul(arena, self->rank, extent), member.loop.var);
-    self->team_size *= extent->value;
-  }
+static const LsStmt *copy_header(LsLowering *lowering, const LsStmt *loop) {
+  LsStmt copy = {.kind = LS_STMT_LOOP, .span = loop->span, .loop = loop->loop};
+  copy.loop.var = ls_var(lowering->arena, loop->loop.var->name, loop->loop.var->type);
+  copy.loop.annotations = (LsAnnotations){0};
+  return ls_lowering_link(lowering, loop->id, ls_stmt_new(lowering->arena, copy));
 }
 
 static void sort_loops(Reduction *self, LsStmts loops) {
   LsArena *arena = self->lowering->arena;
   LS_EACH (loop, loops) {
-    if (!binds(self->block, loop, TRUE) || ls_expr_is_int(loop->loop.range.extent, 1)) {
+    if (!binds(self->block, loop, TRUE)) {
+      ls_list_push(arena, &self->others, loop);
       if (self->nest)
         ls_list_push(arena, &self->spatial, loop);
       continue;
@@ -86,109 +52,71 @@ static void sort_loops(Reduction *self, LsStmts loops) {
                        self->block->block.name, loop->loop.var->name);
     self->nest = self->nest ? self->nest : loop;
     ls_list_push(arena, &self->reduce_vars, loop->loop.var);
-    if (is_spread(self->block, loop))
-      join_team(self, loop);
-  }
-  for (int i = loops.len - 1; i >= 0; i--) {
-    const LsStmt *loop = loops.items[i];
-    if (ls_thread_kind(loop) >= LS_THREAD_REAL && !has_same_threads(self->team, loop) &&
-        !has_same_threads(self->neighbours, loop) &&
-        !ls_list_has(self->reduce_vars, loop->loop.var))
-      ls_list_insert(arena, &self->neighbours, 0, loop);
+    if (ls_is_launch(loop))
+      ls_team_add(&self->team, copy_header(self->lowering, loop));
   }
 }
 
-static void make_buffers(Reduction *self) {
+static void make_partials(Reduction *self) {
   LsArena *arena = self->lowering->arena;
-  LsExprs slots = {0};
-  LS_EACH (loop, self->neighbours)
-    ls_list_push(arena, &slots, loop->loop.range.extent);
-  ls_list_push(arena, &slots, ls_int(arena, LS_INT32, self->team_size));
-  LS_EACH (store, self->combiner.stores) {
-    const LsBuffer *target = store->store.buffer;
-    LsBuffer partial = {.name = ls_format(arena, "%s_partial", target->name),
+  self->targets = ls_substitute_all(arena, &self->bindings, self->combiner.targets);
+  LS_EACH (target, self->targets) {
+    LsBuffer partial = {.name = ls_format(arena, "%s_partial", target->buffer->name),
                         .type = target->type,
-                        .shape = target->shape,
+                        .shape = target->buffer->shape,
                         .scope = "local"};
-    LsBuffer exchange = {.name = ls_format(arena, "%s_exchange", target->name),
-                         .type = target->type,
-                         .shape = slots,
-                         .scope = "shared"};
-    ls_list_push(arena, &self->partials, ls_buffer_new(arena, partial));
-    ls_list_push(arena, &self->exchanges, ls_buffer_new(arena, exchange));
+    ls_list_push(arena, &self->partials,
+                 ls_load(arena, ls_buffer_new(arena, partial), target->args));
   }
-}
-
-/* Where result @i goes, in terms of the loops. */
-static LsExprs target_indices(const Reduction *self, int i) {
-  return ls_substitute_all(self->lowering->arena, &self->bindings,
-                           self->combiner.stores.items[i]->store.indices);
-}
-
-static const LsExpr *slot(const Reduction *self, int i, const LsExpr *rank) {
-  LsArena *arena = self->lowering->arena;
-  LsExprs indices = {0};
-  LS_EACH (loop, self->neighbours)
-    ls_list_push(arena, &indices, ls_sub(arena, loop->loop.var, loop->loop.range.min));
-  ls_list_push(arena, &indices, rank);
-  return ls_load(arena, self->exchanges.items[i], indices);
-}
-
-/* A store to the element that @target loads, which counts as coming from the block. */
-static const LsStmt *assign(const Reduction *self, const LsExpr *target, const LsExpr *value) {
-  const LsStmt *store = ls_store(self->lowering->arena, target->buffer, target->args, value);
-  return ls_lowering_link(self->lowering, self->block->id, store);
 }
 
 /* @body for each output that the nest computes. */
-static const LsStmt *for_each_output(const Reduction *self, LsStmts body) {
+static const LsStmt *for_each_output(const Reduction *self, const LsStmt *body) {
   LsArena *arena = self->lowering->arena;
-  const LsStmt *stmt = ls_seq(arena, body);
   LsExprs terms = ls_conjuncts(arena, self->block->block.predicate);
   const LsExpr *in_bounds = NULL;
   LS_EACH (term, terms)
     if (!ls_expr_uses_any(term, self->reduce_vars))
       in_bounds = ls_and(arena, in_bounds, term);
   if (in_bounds)
-    stmt = ls_if(arena, in_bounds, stmt, NULL);
+    body = ls_if(arena, in_bounds, body, NULL);
   for (int i = self->spatial.len - 1; i >= 0; i--)
-    stmt = ls_stmt_with_body(arena, self->spatial.items[i], stmt);
-  return ls_lowering_copy(self->lowering, stmt);
+    body = ls_stmt_with_body(arena, self->spatial.items[i], body);
+  return ls_lowering_copy(self->lowering, body);
 }
 
-/* What the output holds before the first value is taken in. */
-static const LsExpr *initial_value(const Reduction *self, int i) {
+/* What @target holds before the first value is taken in. */
+static const LsExpr *initial_value(const Reduction *self, const LsExpr *target) {
   LsArena *arena = self->lowering->arena;
-  const LsBuffer *target = self->combiner.stores.items[i]->store.buffer;
   const LsStmt *init = self->block->block.init;
   LsStmts stores = init ? ls_stmt_collect(arena, init, LS_STMT_STORE) : (LsStmts){0};
   LS_EACH (store, stores)
-    if (store->store.buffer == target)
+    if (store->store.buffer == target->buffer)
       return ls_substitute(arena, &self->bindings, store->store.value);
-  return ls_load(arena, target, target_indices(self, i));
+  return target;
 }
 
 /* The initial value may count only once, so the other threads start from the identity. */
 static const LsStmt *start_partials(const Reduction *self) {
   LsArena *arena = self->lowering->arena;
-  LsStmts stores = {0};
-  for (int i = 0; i < self->partials.len; i++) {
-    const LsExpr *start = initial_value(self, i), *identity = self->combiner.identities.items[i];
+  const LsExpr *is_first = ls_binary_int(arena, LS_EXPR_EQ, self->team.rank, 0);
+  LsExprs starts = {0};
+  for (int i = 0; i < self->targets.len; i++) {
+    const LsExpr *start = initial_value(self, self->targets.items[i]);
+    const LsExpr *identity = self->combiner.reducer.identities.items[i];
     if (identity && !ls_expr_equal(start, identity))
-      start = ls_choose(arena, LS_EXPR_IF_THEN_ELSE,
-                        ls_binary_int(arena, LS_EXPR_EQ, self->rank, 0), start, identity);
-    const LsExpr *partial = ls_load(arena, self->partials.items[i], target_indices(self, i));
-    ls_list_push(arena, &stores, assign(self, partial, start));
+      start = ls_choose(arena, LS_EXPR_IF_THEN_ELSE, is_first, start, identity);
+    ls_list_push(arena, &starts, start);
   }
-  return for_each_output(self, stores);
+  return for_each_output(self, ls_team_store(&self->team, self->partials, starts));
 }
 
 static const LsStmt *reduce_own_share(const Reduction *self) {
   LsArena *arena = self->lowering->arena;
   LsSubst to_partials = {0};
   for (int i = 0; i < self->partials.len; i++)
-    ls_subst_buffer(arena, &to_partials, self->combiner.stores.items[i]->store.buffer,
-                    self->partials.items[i]);
+    ls_subst_buffer(arena, &to_partials, self->targets.items[i]->buffer,
+                    self->partials.items[i]->buffer);
   LsStmt fields = *self->block;
   fields.block.init = NULL;
   /* No thread shares its partial result, so nothing is reduced across threads any more. */
@@ -200,66 +128,19 @@ static const LsStmt *reduce_own_share(const Reduction *self) {
   return ls_stmt_replace(arena, self->nest, block->id, block);
 }
 
-/* Each thread takes in the result of the one that is @distance above it. */
-static const LsStmt *join_pair(const Reduction *self, const LsExpr *distance) {
+static const LsStmt *replace_nest(const Reduction *self) {
   LsArena *arena = self->lowering->arena;
-  const LsCombiner *combiner = &self->combiner;
-  const LsExpr *partner = ls_add(arena, self->rank, distance);
-  LsSubst operands = {0};
-  for (int i = 0; i < combiner->results.len; i++) {
-    ls_subst_var(arena, &operands, combiner->lhs.items[i], slot(self, i, self->rank));
-    ls_subst_var(arena, &operands, combiner->rhs.items[i], slot(self, i, partner));
-  }
-  LsExprs joined = ls_substitute_all(arena, &operands, combiner->results);
-
-  /* Several results depend on each other, so all are worked out before any is stored. */
-  LsExprs values = {0};
-  LsStmts stores = {0};
-  for (int i = 0; i < joined.len; i++) {
-    const LsExpr *value = joined.items[i];
-    ls_list_push(arena, &values, joined.len == 1 ? value : ls_var(arena, "joined", value->type));
-    ls_list_push(arena, &stores, assign(self, slot(self, i, self->rank), ls_list_last(values)));
-  }
-  const LsStmt *body = ls_seq(arena, stores);
-  for (int i = joined.len - 1; joined.len > 1 && i >= 0; i--)
-    body = ls_let(arena, values.items[i], joined.items[i], body);
-
-  const LsExpr *has_partner = ls_lt(arena, self->rank, distance);
-  if (self->team_size & (self->team_size - 1))
-    has_partner =
-        ls_and(arena, has_partner, ls_binary_int(arena, LS_EXPR_LT, partner, self->team_size));
-  return ls_if(arena, has_partner, body, NULL);
-}
-
-static const LsStmt *join_in_rounds(const Reduction *self) {
-  LsArena *arena = self->lowering->arena;
-  int rounds = g_bit_storage(self->team_size - 1);
-  const LsVar *round = ls_var(arena, "halving", LS_INT32);
-  const LsExpr *half = ls_int(arena, LS_INT32, 1 << (rounds - 1));
-  const LsExpr *distance =
-      ls_call(arena, LS_INT32, "shift_right", LS_LIST_OF(LsExprs, half, round));
-  LsRange range = ls_range_to(arena, ls_int(arena, LS_INT32, rounds));
-  const LsStmt *body =
-      ls_seq(arena, LS_LIST_OF(LsStmts, ls_barrier(arena), join_pair(self, distance)));
-  return ls_serial_loop(arena, round, range, body);
-}
-
-static const LsStmt *join_partials(const Reduction *self) {
-  LsArena *arena = self->lowering->arena;
-  LsStmts steps = {0};
-  for (int i = 0; i < self->partials.len; i++) {
-    const LsExpr *partial = ls_load(arena, self->partials.items[i], target_indices(self, i));
-    ls_list_push(arena, &steps, assign(self, slot(self, i, self->rank), partial));
-  }
-  ls_list_push(arena, &steps, join_in_rounds(self));
-  /* Forming the kernel leaves these to one thread, unless each has an output of its own. */
-  for (int i = 0; i < self->partials.len; i++) {
-    const LsBuffer *target = self->combiner.stores.items[i]->store.buffer;
-    ls_list_push(arena, &steps,
-                 assign(self, ls_load(arena, target, target_indices(self, i)),
-                        slot(self, i, ls_int(arena, LS_INT32, 0))));
-  }
-  return for_each_output(self, steps);
+  const LsStmt *start = start_partials(self), *share = reduce_own_share(self);
+  LsStmts join =
+      ls_team_reduce(&self->team, &self->combiner.reducer, self->partials, self->targets);
+  const LsStmt *stmt =
+      ls_seq(arena, LS_LIST_OF(LsStmts, start, share, for_each_output(self, ls_seq(arena, join))));
+  stmt = ls_team_allocate(&self->team, stmt);
+  for (int i = self->partials.len - 1; i >= 0; i--)
+    stmt = ls_allocate(arena, self->partials.items[i]->buffer, stmt);
+  for (int i = self->team.loops.len - 1; i >= 0; i--)
+    stmt = ls_stmt_with_body(arena, self->team.loops.items[i], stmt);
+  return stmt;
 }
 
 static const LsStmt *lower_reduction(LsLowering *lowering, const LsStmt *root, const LsStmt *block,
@@ -268,8 +149,7 @@ static const LsStmt *lower_reduction(LsLowering *lowering, const LsStmt *root, c
   Reduction self = {.lowering = lowering,
                     .block = block,
                     .bindings = ls_subst_bindings(arena, &block->block),
-                    .rank = ls_int(arena, LS_INT32, 0),
-                    .team_size = 1};
+                    .team = ls_team_new(lowering, block)};
   if (!ls_find_combiner(arena, block, &self.combiner))
     ls_lowering_fail(lowering, "codegen/reduction", block,
                      "`%s` reduces across threads, but is not of the form `out = f(out, value)` "
@@ -278,17 +158,19 @@ static const LsStmt *lower_reduction(LsLowering *lowering, const LsStmt *root, c
   sort_loops(&self, loops);
   if (lowering->failed)
     return root;
+  make_partials(&self);
+  ls_team_settle(&self.team, self.others, self.targets);
+  return ls_stmt_replace(arena, root, self.nest->id, replace_nest(&self));
+}
 
-  make_buffers(&self);
-  const LsStmt *start = start_partials(&self), *share = reduce_own_share(&self);
-  const LsStmt *stmt = ls_seq(arena, LS_LIST_OF(LsStmts, start, share, join_partials(&self)));
-  for (int i = self.partials.len - 1; i >= 0; i--) {
-    stmt = ls_allocate(arena, self.exchanges.items[i], stmt);
-    stmt = ls_allocate(arena, self.partials.items[i], stmt);
-  }
-  for (int i = self.team.len - 1; i >= 0; i--)
-    stmt = ls_stmt_with_body(arena, self.team.items[i], stmt);
-  return ls_stmt_replace(arena, root, self.nest->id, stmt);
+/* An update of local memory that some other block has initialised is a thread's own share. */
+static gboolean crosses_threads(const LsStmt *block, LsStmts loops) {
+  gboolean is_own_share = !block->block.init, is_spread = FALSE;
+  LS_EACH (region, block->block.writes)
+    is_own_share &= ls_buffer_memory(region.buffer) == LS_MEMORY_LOCAL;
+  LS_EACH (loop, loops)
+    is_spread |= ls_is_launch(loop) && binds(block, loop, TRUE);
+  return is_spread && !is_own_share;
 }
 
 const LsStmt *ls_lower_allreduce(LsLowering *lowering, const LsStmt *root) {
@@ -296,14 +178,10 @@ const LsStmt *ls_lower_allreduce(LsLowering *lowering, const LsStmt *root) {
   LsStmts blocks = ls_stmt_collect(arena, root, LS_STMT_BLOCK);
   LS_EACH (block, blocks) {
     LsStmts path = ls_stmt_path(arena, root, block->id), loops = {0};
-    gboolean crosses_threads = FALSE;
-    LS_EACH (stmt, path) {
-      if (stmt->kind != LS_STMT_LOOP)
-        continue;
-      ls_list_push(arena, &loops, stmt);
-      crosses_threads |= is_spread(block, stmt);
-    }
-    if (crosses_threads && !lowering->failed)
+    LS_EACH (stmt, path)
+      if (stmt->kind == LS_STMT_LOOP)
+        ls_list_push(arena, &loops, stmt);
+    if (crosses_threads(block, loops) && !lowering->failed)
       root = lower_reduction(lowering, root, ls_list_last(path), loops);
   }
   return root;

@@ -7,7 +7,7 @@
 typedef struct {
   LsRewriter base;
   LsCombiner *combiner;
-  LsExprs running, incoming; /* for each result: the load of it, and the value that it takes in */
+  LsExprs incoming; /* for each result, the value that it takes in */
   gboolean failed;
 } Matcher;
 
@@ -48,11 +48,11 @@ static const LsExpr *identity_of(LsArena *arena, const LsExpr *update) {
 
 static const LsExpr *generalize(LsRewriter *rewriter, const LsExpr *e) {
   Matcher *self = (Matcher *)rewriter;
-  int running = position_in(self->running, e), incoming = position_in(self->incoming, e);
+  int running = position_in(self->combiner->targets, e), incoming = position_in(self->incoming, e);
   if (running >= 0)
-    return self->combiner->lhs.items[running];
+    return self->combiner->reducer.lhs.items[running];
   if (incoming >= 0)
-    return self->combiner->rhs.items[incoming];
+    return self->combiner->reducer.rhs.items[incoming];
   self->failed |= e->kind == LS_EXPR_VAR || e->kind == LS_EXPR_LOAD;
   return ls_rewrite_operands(rewriter, e);
 }
@@ -63,10 +63,11 @@ gboolean ls_find_combiner(LsArena *arena, const LsStmt *block, LsCombiner *combi
   for (; body->kind == LS_STMT_LET; body = body->body)
     ls_subst_var(arena, &lets, body->let.var, ls_substitute(arena, &lets, body->let.value));
 
-  *combiner = (LsCombiner){.stores = ls_stmt_members(arena, body)};
+  *combiner = (LsCombiner){0};
+  LsStmts stores = ls_stmt_members(arena, body);
   Matcher self = {.base = {.arena = arena, .expr = generalize}, .combiner = combiner};
   LsExprs updates = {0};
-  LS_EACH (store, combiner->stores) {
+  LS_EACH (store, stores) {
     if (store->kind != LS_STMT_STORE)
       return FALSE;
     const LsExpr *running = ls_load(arena, store->store.buffer, store->store.indices);
@@ -75,12 +76,12 @@ gboolean ls_find_combiner(LsArena *arena, const LsStmt *block, LsCombiner *combi
     if (!incoming)
       return FALSE;
     ls_list_push(arena, &updates, update);
-    ls_list_push(arena, &self.running, running);
+    ls_list_push(arena, &combiner->targets, running);
     ls_list_push(arena, &self.incoming, incoming);
-    ls_list_push(arena, &combiner->lhs, ls_var(arena, "mine", running->type));
-    ls_list_push(arena, &combiner->rhs, ls_var(arena, "theirs", running->type));
-    ls_list_push(arena, &combiner->identities, identity_of(arena, update));
+    ls_list_push(arena, &combiner->reducer.lhs, ls_var(arena, "mine", running->type));
+    ls_list_push(arena, &combiner->reducer.rhs, ls_var(arena, "theirs", running->type));
+    ls_list_push(arena, &combiner->reducer.identities, identity_of(arena, update));
   }
-  combiner->results = ls_rewrite_exprs(&self.base, updates);
+  combiner->reducer.results = ls_rewrite_exprs(&self.base, updates);
   return updates.len > 0 && !self.failed;
 }

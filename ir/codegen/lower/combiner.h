@@ -4,10 +4,9 @@
 #include "ir/core/module.h"
 
 typedef struct {
-  LsStmts stores;     /* the block's own, one for each result */
-  LsExprs lhs, rhs;   /* variables for the two partial results */
-  LsExprs results;    /* in terms of them */
-  LsExprs identities; /* NULL where joining a value with itself changes nothing, as for max */
+  LsExprs targets; /* loads of the elements that accumulate */
+  /* An identity is NULL where joining a value with itself changes nothing, as for max. */
+  LsReducer reducer;
 } LsCombiner;
 
 /* FALSE unless @block's body is `out = f(out, value)` for a commutative f, for each output. */

@@ -83,15 +83,8 @@ typedef struct {
   LsExprs deciders;              /* what chooses whether and where a store happens; sealed */
 } Lifter;
 
-static const LsStmt *find_same_threads(LsStmts loops, const LsStmt *loop) {
-  LS_EACH (outer, loops)
-    if (ls_same_threads(outer, loop))
-      return outer;
-  return NULL;
-}
-
 static gboolean tells_threads_apart(const Lifter *self, LsExprs exprs, const LsStmt *launch) {
-  gboolean is_bound = find_same_threads(self->walker.around, launch) != NULL;
+  gboolean is_bound = ls_find_same_threads(self->walker.around, launch) != NULL;
   LS_EACH (e, exprs)
     if (ls_expr_uses(e, launch->loop.var) || (is_bound && ls_reads_local_memory(e)))
       return TRUE;
@@ -155,7 +148,7 @@ static const LsStmt *lift(LsRewriter *rewriter, const LsStmt *stmt) {
   inner.walker = inside(&self->walker, stmt);
   add_deciders(rewriter->arena, &inner.deciders, stmt);
 
-  const LsStmt *outer = find_same_threads(self->walker.around, stmt);
+  const LsStmt *outer = ls_find_same_threads(self->walker.around, stmt);
   if (outer && !ls_prove_le(lowering->known, stmt->loop.range.extent, outer->loop.range.extent))
     return ls_lowering_fail(
         lowering, "codegen/thread-extent", stmt,

@@ -9,6 +9,7 @@
  * When a thread loop is split, a local buffer that lives across a barrier gets a row for each
  * thread, and a statement that is the same for all of them runs once. */
 #include "ir/codegen/lower/threads.h"
+#include "ir/codegen/lower/uses.h"
 #include "ir/core/walk.h"
 
 typedef struct {
@@ -38,6 +39,16 @@ static const LsStmt *wrap(Splitter *self, const LsStmt *stmt) {
     fields.body = ls_stmt_with_var(arena, stmt, var, fields.loop.var);
   }
   return ls_lowering_link(self->lowering, self->wrapper->id, ls_stmt_new(arena, fields));
+}
+
+static const LsStmt *give_each_thread_a_row(const Splitter *self, const LsStmt *allocation) {
+  LsArena *arena = self->lowering->arena;
+  if (!ls_buffer_escapes(arena, allocation->body, allocation->buffer))
+    return ls_widen_allocation(arena, allocation, &self->wrapper->loop);
+  return ls_lowering_fail(
+      self->lowering, "codegen/unsupported", allocation,
+      "`%s` is used through its address, so threads that take turns cannot each have their own",
+      allocation->buffer->name);
 }
 
 static const LsStmt *push(Splitter *self, const LsStmt *stmt);
@@ -78,7 +89,7 @@ static const LsStmt *push(Splitter *self, const LsStmt *stmt) {
 
   if (is_loop && stmt->kind == LS_STMT_ALLOCATE &&
       ls_buffer_memory(stmt->buffer) == LS_MEMORY_LOCAL)
-    stmt = ls_widen_allocation(arena, stmt, &self->wrapper->loop);
+    stmt = give_each_thread_a_row(self, stmt);
   LsStmt fields = *stmt;
   fields.body = push(self, stmt->body);
   if (stmt->kind == LS_STMT_IF && stmt->branch.otherwise)

@@ -41,10 +41,17 @@ LsMemory ls_buffer_memory(const LsBuffer *buffer) {
   return LS_MEMORY_LOCAL;
 }
 
-gboolean ls_same_threads(const LsStmt *a, const LsStmt *b) {
+static gboolean are_same_threads(const LsStmt *a, const LsStmt *b) {
   /* Each loop that is bound to a plain "vthread" has virtual threads of its own. */
   return is_thread_loop(a) && is_thread_loop(b) && g_str_equal(a->loop.thread, b->loop.thread) &&
          (a == b || !g_str_equal(a->loop.thread, "vthread"));
+}
+
+const LsStmt *ls_find_same_threads(LsStmts loops, const LsStmt *stmt) {
+  LS_EACH (loop, loops)
+    if (are_same_threads(loop, stmt))
+      return loop;
+  return NULL;
 }
 
 gboolean ls_shares_buffer(const LsStmt *loop, const LsBuffer *buffer) {
@@ -68,9 +75,17 @@ const LsStmt *ls_barrier(LsArena *arena) {
   return ls_stmt_new(arena, (LsStmt){.kind = LS_STMT_EVALUATE, .value = call});
 }
 
-gboolean ls_is_barrier(const LsStmt *stmt) {
+static gboolean is_call_of(const LsStmt *stmt, const char *name) {
   return stmt->kind == LS_STMT_EVALUATE && stmt->value->kind == LS_EXPR_CALL &&
-         g_str_equal(stmt->value->name, BARRIER);
+         g_str_equal(stmt->value->name, name);
+}
+
+gboolean ls_is_barrier(const LsStmt *stmt) {
+  return is_call_of(stmt, BARRIER);
+}
+
+gboolean ls_is_allreduce_call(const LsStmt *stmt) {
+  return is_call_of(stmt, "tvm_thread_allreduce");
 }
 
 gboolean ls_has_barrier(const LsStmt *stmt) {
@@ -92,18 +107,15 @@ static gboolean exchanges_values(LsArena *arena, const LsStmt *loop) {
 }
 
 static gboolean is_bound_again(LsArena *arena, const LsStmt *loop) {
-  LsStmts inner_loops = ls_stmt_collect(arena, loop->body, LS_STMT_LOOP);
-  LS_EACH (inner, inner_loops)
-    if (ls_same_threads(loop, inner))
-      return TRUE;
-  return FALSE;
+  return ls_find_same_threads(ls_stmt_collect(arena, loop->body, LS_STMT_LOOP), loop) != NULL;
 }
 
 gboolean ls_threads_interact(LsArena *arena, const LsStmt *root) {
   LsStmts loops = ls_stmt_collect(arena, root, LS_STMT_LOOP);
   LS_EACH (loop, loops)
     if (ls_thread_kind(loop) == LS_THREAD_REAL &&
-        (ls_has_barrier(loop) || is_bound_again(arena, loop) || exchanges_values(arena, loop)))
+        (ls_has_barrier(loop) || contains(loop, ls_is_allreduce_call) ||
+         is_bound_again(arena, loop) || exchanges_values(arena, loop)))
       return TRUE;
   return FALSE;
 }

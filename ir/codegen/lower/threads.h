@@ -30,8 +30,8 @@ static inline gboolean ls_is_launch(const LsStmt *stmt) {
 LsThreadKind ls_thread_kind(const LsStmt *stmt);
 LsMemory ls_buffer_memory(const LsBuffer *buffer);
 
-/* Whether two thread loops count the same threads. */
-gboolean ls_same_threads(const LsStmt *a, const LsStmt *b);
+/* The first of @loops that counts the same threads as @stmt, or NULL. */
+const LsStmt *ls_find_same_threads(LsStmts loops, const LsStmt *stmt);
 
 /* Whether the iterations of @loop are threads that see one and the same @buffer. */
 gboolean ls_shares_buffer(const LsStmt *loop, const LsBuffer *buffer);
@@ -44,6 +44,7 @@ gboolean ls_threads_interact(LsArena *arena, const LsStmt *root);
 const LsStmt *ls_barrier(LsArena *arena);
 gboolean ls_is_barrier(const LsStmt *stmt);
 gboolean ls_has_barrier(const LsStmt *stmt);
+gboolean ls_is_allreduce_call(const LsStmt *stmt);
 
 /* Moves @wrapper, a thread loop or a branch without `else`, into its own body until no barrier is
  * inside it. It fails where the barrier's surroundings depend on the thread. */
