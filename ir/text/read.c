@@ -306,6 +306,8 @@ void ls_imply_tvmscript_imports(LsPy *py, const char *text) {
   gboolean is_tirx =
       strstr(text, "tirx") || strstr(text, "s_tir=") || strstr(text, "sblock_alloc_buffer");
   LsPyModule *builtins = ls_py_module(py, "builtins");
+ if (is_tirx && strstr(text, "import tirx"))
+ ls_script_uses_dialect(py, LS_DIALECT_TIRX);
   ls_py_define(py, builtins, "T", module_named(py, is_tirx ? "tvm.script.tirx" : "tvm.script.tir"));
   ls_py_define(py, builtins, "I", module_named(py, "tvm.script.ir"));
   ls_py_define(py, builtins, "R", module_named(py, "tvm.script.relax"));

@@ -1,2 +1,3 @@
 ir_tests += {
+  'python-language': files('test-language.c'),
 }
