@@ -10,9 +10,11 @@ enum {
 
 typedef struct {
   LsArena *arena;
+  const LsMatching *matching;
   const LsTree *before, *after;
   LsStrings captions;
-  LsBuffers mentioned; /* buffers whose coming or going a block's caption has told */
+  LsNodes removed_blocks; /* told of together */
+  LsBuffers mentioned;    /* buffers whose coming or going a block's caption has told */
 } Narrator;
 
 G_GNUC_PRINTF(2, 3)
@@ -157,6 +159,11 @@ static const char *place_of(LsArena *arena, const LsNode *node) {
   return outer->parent ? ls_format(arena, "under `%s`", name_of(outer)) : NULL;
 }
 
+static const char *describe_place(LsArena *arena, const LsNode *node) {
+  const char *place = place_of(arena, node);
+  return place ? place : "at the root";
+}
+
 /* How the live region of a temporary buffer changed, or NULL if it did not. */
 static const char *live_region_change(Narrator *self, const LsBuffer *buffer) {
   const LsBufferNode *node = ls_tree_buffer(self->after, buffer->id);
@@ -216,7 +223,7 @@ static const char *describe_work(Narrator *self, const LsNode *node) {
   if (body->kind == LS_STMT_STORE && body->store.value->kind == LS_EXPR_LOAD)
     return describe_copy(self, body->store.value->buffer, body->store.buffer);
   if (writes.len == 0)
-    return "is added";
+    return "writes nothing";
   for (int i = node->index + 1; i < node->end; i++) {
     const LsNode *inner = self->after->nodes.items[i];
     if (ls_node_is(inner, LS_STMT_BLOCK) && inner->partner)
@@ -229,8 +236,7 @@ static const char *describe_work(Narrator *self, const LsNode *node) {
 }
 
 static void tell_new_block(Narrator *self, const LsNode *node) {
-  const char *place = place_of(self->arena, node);
-  say(self, "new block `%s` %s %s", name_of(node), place ? place : "at the root",
+  say(self, "new block `%s` %s %s", name_of(node), describe_place(self->arena, node),
       describe_work(self, node));
 }
 
@@ -254,7 +260,7 @@ static void add_hosts(Narrator *self, const LsBuffer *buffer, gboolean readers, 
 }
 
 /* A block was inlined if it went with the buffer that joined it to blocks that stay. */
-static void tell_lost_block(Narrator *self, const LsNode *node) {
+static void tell_lost_block(Narrator *self, LsNode *node) {
   LsNodes hosts = {0};
   LS_EACH (region, node->stmt->block.writes)
     add_hosts(self, region.buffer, TRUE, &hosts);
@@ -263,7 +269,21 @@ static void tell_lost_block(Narrator *self, const LsNode *node) {
   if (hosts.len > 0)
     say(self, "`%s` inlined into %s", name_of(node), enumerate(self->arena, hosts));
   else
-    say(self, "block `%s` removed", name_of(node));
+    ls_list_push(self->arena, &self->removed_blocks, node);
+}
+
+static void tell_axis_order(Narrator *self, const LsBlock *old, const LsBlock *new) {
+  LsStrings names = {0};
+  gboolean reordered = FALSE;
+  for (int i = 0; i < new->axes.len; i++) {
+    const LsVar *var = new->axes.items[i].var;
+    LsId successor = ls_matching_follow(self->matching, old->axes.items[i].var->id);
+    reordered |= successor && successor != var->id;
+    ls_list_push(self->arena, &names, var->name);
+  }
+  if (reordered)
+    say(self, "the axes of `%s` reordered to `%s`", new->name,
+        ls_strings_join(self->arena, names, "`, `"));
 }
 
 static void tell_block(Narrator *self, const LsNode *node) {
@@ -273,7 +293,9 @@ static void tell_block(Narrator *self, const LsNode *node) {
   if (!g_str_equal(old->name, new->name))
     say(self, "`%s` is now called `%s`", old->name, new->name);
   if (old->axes.len != new->axes.len)
-    say(self, "`%s` goes from %d to %d axes", new->name, old->axes.len, new->axes.len);
+    say(self, "the axes of `%s` go from %d to %d", new->name, old->axes.len, new->axes.len);
+  else
+    tell_axis_order(self, old, new);
   if (!old->predicate && new->predicate)
     say(self, "`%s` is now guarded by `%s`", new->name, ls_print_expr(self->arena, new->predicate));
   if (old->predicate && !new->predicate)
@@ -316,6 +338,8 @@ static void tell_buffers(Narrator *self) {
     const LsBuffer *buffer = node->buffer;
     if (node->change == LS_CHANGE_CHANGED)
       tell_changed_buffer(self, node->partner->buffer, buffer);
+    else if (node->change == LS_CHANGE_MOVED && is_worth_telling(self, node))
+      say(self, "`%s` is now allocated %s", buffer->name, describe_place(self->arena, node->owner));
     else if (!node->partner && is_worth_telling(self, node))
       say(self, "new buffer `%s`: %s %s in %s memory", buffer->name,
           product(self->arena, buffer->shape), ls_type_name(self->arena, buffer->type),
@@ -344,18 +368,24 @@ static void tell_remainder(Narrator *self) {
     for (LsChange change = LS_CHANGE_INSERTED; change <= LS_CHANGE_MOVED; change++)
       tell_group(self, change == LS_CHANGE_REMOVED ? self->before : self->after, kinds[i], change);
   if (self->captions.len == 0)
-    say(self, "the loops, blocks and stores stay; the rest changed");
+    say(self, "only declarations, conditions or calls changed");
 }
 
-static void tell_old_node(Narrator *self, const LsNode *node) {
+/* A block without axes that comes or goes round others is only their scope. */
+static gboolean is_scaffolding(const LsNode *node) {
+  return ls_node_is(node, LS_STMT_BLOCK) && !node->partner && node->stmt->block.axes.len == 0 &&
+         node->height > 1;
+}
+
+static void tell_old_node(Narrator *self, LsNode *node) {
   if (ls_node_is(node, LS_STMT_LOOP) && node->kin.len > 0)
     tell_kin(self, node);
-  else if (ls_node_is(node, LS_STMT_BLOCK) && !node->partner)
+  else if (ls_node_is(node, LS_STMT_BLOCK) && !node->partner && !is_scaffolding(node))
     tell_lost_block(self, node);
 }
 
 static void tell_new_node(Narrator *self, const LsNode *node) {
-  if (ls_node_is(node, LS_STMT_BLOCK))
+  if (ls_node_is(node, LS_STMT_BLOCK) && !is_scaffolding(node))
     (node->partner ? tell_block : tell_new_block)(self, node);
   else if (ls_node_is(node, LS_STMT_LOOP) && node->partner)
     tell_loop(self, node);
@@ -365,12 +395,18 @@ static void tell_new_node(Narrator *self, const LsNode *node) {
 }
 
 LsStrings ls_caption_changes(const LsMatching *matching) {
-  Narrator self = {.arena = matching->arena, .before = matching->before, .after = matching->after};
+  Narrator self = {.arena = matching->arena,
+                   .matching = matching,
+                   .before = matching->before,
+                   .after = matching->after};
   const LsFunc *old = self.before->func, *new = self.after->func;
   if (!g_str_equal(old->name, new->name))
     say(&self, "function `%s` is now called `%s`", old->name, new->name);
   for (int i = 0; i < self.before->nodes.len && self.captions.len < MAX_CAPTIONS; i++)
     tell_old_node(&self, self.before->nodes.items[i]);
+  if (self.removed_blocks.len > 0)
+    say(&self, "block%s %s removed", self.removed_blocks.len == 1 ? "" : "s",
+        enumerate(self.arena, self.removed_blocks));
   tell_reordering(&self);
   for (int i = 0; i < self.after->nodes.len && self.captions.len < MAX_CAPTIONS; i++)
     tell_new_node(&self, self.after->nodes.items[i]);

@@ -236,21 +236,23 @@ static gboolean is_one_row(const LsDiffRow *row) {
   return row->before.line && row->after.line && row->change != LS_CHANGE_CHANGED;
 }
 
-/* An old line follows its new form, or else the line that it stood under. */
+/* An old line follows its new form, unless it has none or stood under a line that has none. */
 static LsDiffRows shift_old_lines(LsArena *arena, LsDiffRows rows) {
-  g_autoptr(GArray) shifts = g_array_new(FALSE, TRUE, sizeof(int));
+  LS_LIST(const LsDiffRow *) headers = {0};
   rows = ls_list_copy(arena, rows);
   for (int i = 0; i < rows.len; i++) {
     LsDiffRow *row = &rows.items[i];
     if (!row->before.line)
       continue;
     int indent = row->before.line->indent;
-    g_array_set_size(shifts, indent);
-    if (row->after.line)
+    while (headers.len > 0 && ls_list_last(headers)->before.line->indent >= indent)
+      headers.len--;
+    const LsDiffRow *header = headers.len > 0 ? ls_list_last(headers) : NULL;
+    if (row->after.line && (is_one_row(row) || !header || header->after.line))
       row->before.shift = row->after.line->indent - indent;
-    else if (indent > 0)
-      row->before.shift = g_array_index(shifts, int, indent - 1);
-    g_array_append_val(shifts, row->before.shift);
+    else if (header)
+      row->before.shift = header->before.shift;
+    ls_list_push(arena, &headers, row);
   }
   return rows;
 }

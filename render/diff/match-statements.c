@@ -189,14 +189,15 @@ static const char *defined_name(const LsStmt *stmt) {
   return stmt->kind == LS_STMT_ATTR ? stmt->attr.key : ls_stmt_name(stmt);
 }
 
-/* How alike two headers are; 0 if nothing but their contents speaks for a match. */
-static double header_likeness(const LsNode *a, const LsNode *b) {
+/* How alike two headers are; 0 if nothing but their contents speaks for a match. A name that
+ * differs only in its number is nearly as good as the same one, if that is nowhere to be found. */
+static double header_likeness(const LsNode *a, const LsNode *b, gboolean name_is_gone) {
   const char *a_name = defined_name(a->stmt), *b_name = defined_name(b->stmt);
   double likeness = a->own_hash == b->own_hash ? 0.25 : 0;
   if (!a_name || (ls_node_is(a, LS_STMT_BLOCK) && a->height == b->height))
     likeness += 0.5;
   else if (ls_hash_stem(a_name) == ls_hash_stem(b_name))
-    likeness += g_str_equal(a_name, b_name) ? 1 : 0.9;
+    likeness += g_str_equal(a_name, b_name) ? 1 : name_is_gone ? 0.9 : 0.5;
   if (ls_node_is(a, LS_STMT_BLOCK) && likeness > 0)
     likeness += a->stmt->block.axes.len == b->stmt->block.axes.len;
   if (ls_node_is(a, LS_STMT_LOOP)) {
@@ -216,8 +217,11 @@ typedef LS_LIST(Proposal) Proposals;
 static void propose_partners(LsMatching *matching, LsNode *node, Proposals *proposals) {
   LsNodes witnesses = witnesses_of(matching, node);
   LsNodes candidates = candidates_round(matching->arena, witnesses, node->stmt->kind);
+  gboolean name_is_gone = TRUE;
+  LS_EACH (candidate, candidates)
+    name_is_gone &= g_strcmp0(defined_name(candidate->stmt), defined_name(node->stmt)) != 0;
   LS_EACH (candidate, candidates) {
-    double likeness = is_free(candidate) ? header_likeness(node, candidate) : 0;
+    double likeness = is_free(candidate) ? header_likeness(node, candidate, name_is_gone) : 0;
     if (likeness == 0)
       continue;
     int shared = 0;

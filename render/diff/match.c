@@ -135,6 +135,8 @@ static void classify_buffers(LsMatching *matching) {
       node->change = LS_CHANGE_REMOVED;
     else if (ls_hash_buffer(node->buffer) != ls_hash_buffer(node->partner->buffer))
       node->change = node->partner->change = LS_CHANGE_CHANGED;
+    else if (node->owner && node->owner->change == LS_CHANGE_MOVED && !opens_suite(node->owner))
+      node->change = node->partner->change = LS_CHANGE_MOVED;
   }
 }
 

@@ -11,7 +11,7 @@ enum {
   SIMILAR_LINE_REACH = 8,
   /* Where two pairs cross, the one that stayed in its nest keeps its row. */
   WEIGHT_MOVED = 1,
-  WEIGHT_STAYED = 64,
+  WEIGHT_STAYED = 1 << 16,
 };
 
 typedef struct {
@@ -132,7 +132,7 @@ static LsIds successors_of(const Layout *layout, const LsLine *line) {
     const LsNode *node = ls_tree_node(layout->matching->before, subject);
     if (partner)
       ls_list_push(layout->scratch, &ids, partner);
-    for (int i = 0; node && i < node->kin.len; i++)
+    for (int i = 0; ls_node_is(node, LS_STMT_LOOP) && i < node->kin.len; i++)
       ls_list_push(layout->scratch, &ids, node->kin.items[i]->stmt->id);
   }
   return ids;
@@ -175,12 +175,27 @@ static gboolean has_moved(const LsNode *node) {
   return node && node->change == LS_CHANGE_MOVED;
 }
 
+static gboolean has_stayed(const LsNode *node) {
+  if (!node->partner && node->kin.len == 0)
+    return FALSE;
+  for (; node; node = node->block)
+    if (has_moved(node))
+      return FALSE;
+  return TRUE;
+}
+
+static int weigh_line(const LsTree *tree, const LsLine *line) {
+  const LsNode *node = node_of(tree, line);
+  gboolean stayed = !node || has_stayed(node);
+  for (int i = 0; line->kind == LS_LINE_LOOP && i < line->subjects.len; i++)
+    stayed |= has_stayed(ls_tree_node(tree, line->subjects.items[i]));
+  return stayed ? WEIGHT_STAYED : WEIGHT_MOVED;
+}
+
 static int *weigh_lines(const Layout *layout) {
   int *weights = ls_new_array(layout->scratch, int, count_lines(&layout->before));
-  for (int i = 0; i < count_lines(&layout->before); i++) {
-    const LsNode *node = node_of(layout->matching->before, line_at(&layout->before, i));
-    weights[i] = has_moved(node) || (node && has_moved(node->block)) ? WEIGHT_MOVED : WEIGHT_STAYED;
-  }
+  for (int i = 0; i < count_lines(&layout->before); i++)
+    weights[i] = weigh_line(layout->matching->before, line_at(&layout->before, i));
   return weights;
 }
 

@@ -98,6 +98,23 @@ static void add_buffers_of(LsArena *arena, LsTree *tree, LsNode *node) {
     add_buffer(arena, tree, match.buffer, node);
 }
 
+typedef struct {
+  const LsTree *tree;
+  LsNode *node;
+} Hasher;
+
+/* A loop's variable counts towards a subtree's hash by how far out the loop is. */
+static gboolean hash_use(const LsExpr *e, void *data) {
+  const Hasher *hasher = data;
+  LsNode *node = hasher->node;
+  const LsNode *loop = NULL;
+  if (e->kind == LS_EXPR_VAR)
+    loop = g_hash_table_lookup(hasher->tree->loops_by_var, GUINT_TO_POINTER(e->id));
+  if (loop)
+    node->subtree_hash = ls_mix(node->subtree_hash, node->depth - loop->depth);
+  return mix_expr_node(e, &node->own_hash);
+}
+
 static LsNode *add_node(LsArena *arena, LsTree *tree, const LsStmt *stmt, LsNode *parent) {
   LsNode *node = ls_new(arena, LsNode);
   *node = (LsNode){.stmt = stmt, .parent = parent, .index = tree->nodes.len};
@@ -106,8 +123,10 @@ static LsNode *add_node(LsArena *arena, LsTree *tree, const LsStmt *stmt, LsNode
     node->depth = parent->depth + 1;
   }
   node->own_hash = ls_mix(stmt->kind, hash_details(stmt));
-  ls_stmt_walk_own_exprs(stmt, mix_expr_node, &node->own_hash);
-  node->subtree_hash = node->own_hash;
+  ls_stmt_walk_own_exprs(stmt, hash_use, &(Hasher){tree, node});
+  node->subtree_hash = ls_mix(node->subtree_hash, node->own_hash);
+  if (stmt->kind == LS_STMT_LOOP)
+    g_hash_table_insert(tree->loops_by_var, GUINT_TO_POINTER(stmt->loop.var->id), node);
   ls_list_push(arena, &tree->nodes, node);
   g_hash_table_insert(tree->nodes_by_id, GUINT_TO_POINTER(stmt->id), node);
   add_buffers_of(arena, tree, node);
@@ -131,8 +150,10 @@ GHashTable *ls_id_table_new(LsArena *arena) {
 
 LsTree *ls_tree_new(LsArena *arena, const LsFunc *func) {
   LsTree *tree = ls_new(arena, LsTree);
-  *tree = (LsTree){
-      .func = func, .nodes_by_id = ls_id_table_new(arena), .buffers_by_id = ls_id_table_new(arena)};
+  *tree = (LsTree){.func = func,
+                   .loops_by_var = ls_id_table_new(arena),
+                   .nodes_by_id = ls_id_table_new(arena),
+                   .buffers_by_id = ls_id_table_new(arena)};
   LS_EACH (param, func->params)
     if (param.buffer)
       add_buffer(arena, tree, param.buffer, NULL);

@@ -14,7 +14,7 @@ struct LsNode {
   int index, end; /* it and its descendants are nodes [index, end) of the tree */
   int depth, height;
 
-  /* Hashes that are blind to variables, and to the numbers that end names. */
+  /* Hashes that are blind to the names of variables, and to the numbers that end names. */
   guint64 own_hash, subtree_hash;
 
   LsNode *partner; /* the same statement on the other side, or NULL */
@@ -34,7 +34,7 @@ typedef struct {
   const LsFunc *func;
   LsNodes nodes; /* in program order, the root first */
   LS_LIST(LsBufferNode *) buffers;
-  GHashTable *nodes_by_id, *buffers_by_id;
+  GHashTable *nodes_by_id, *buffers_by_id, *loops_by_var;
 } LsTree;
 
 /* A table keyed by ids, which lives as long as @arena. */
