@@ -1,7 +1,6 @@
 /* `loopscope check` */
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
-#include "ir/load/fix.h"
 #include "render/terminal/diagnostic-text.h"
 
 static const char *counted(LsArena *arena, int count, const char *noun) {
@@ -44,19 +43,6 @@ static void print_summary(LsCli *cli, const LsTimeline *timeline) {
   ls_terminal_newline(&cli->out);
 }
 
-/* A search replays the script many times, and the first faults are those that get mended first. */
-static void add_fixes(const LsCli *cli, LsTimeline *timeline) {
-  enum {
-    MAX_SEARCHES = 3,
-    MAX_FIXES = 2,
-  };
-  const LsLoadOptions options = {.trace_path = cli->trace_path};
-  LsDiags first =
-      ls_list_slice(timeline->diagnostics, 0, MIN(timeline->diagnostics.len, MAX_SEARCHES));
-  LS_EACH (diag, first)
-    diag->fixes = ls_fixes_find(timeline->arena, timeline, diag, MAX_FIXES, &options);
-}
-
 LsExit ls_command_check(LsCli *cli) {
   if (!ls_cli_parse(cli, LS_OPTION_INPUT | LS_OPTION_DIALECT | LS_OPTION_JSON | LS_OPTION_VERIFY,
                     NULL, 1, 1))
@@ -64,7 +50,7 @@ LsExit ls_command_check(LsCli *cli) {
   LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
   if (!timeline)
     return LS_EXIT_USAGE;
-  add_fixes(cli, timeline);
+  ls_cli_add_fixes(cli, timeline);
   if (cli->json) {
     ls_json_print(&cli->out, ls_json_of_timeline(timeline));
   } else {

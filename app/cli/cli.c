@@ -1,6 +1,7 @@
 #include "app/cli/cli.h"
 
 #include "app/cli/json.h"
+#include "ir/load/fix.h"
 #include "ir/load/load.h"
 #include "ir/timeline/lowering.h"
 #include "ir/timeline/verifier.h"
@@ -176,6 +177,19 @@ LsTimeline *ls_cli_load(LsCli *cli, const char *path) {
   if (cli->json)
     ls_json_print(&cli->out, ls_json_of_timeline(empty));
   return NULL;
+}
+
+/* A search replays the script many times, and the first faults are those that get mended first. */
+void ls_cli_add_fixes(const LsCli *cli, LsTimeline *timeline) {
+  enum {
+    MAX_SEARCHES = 3,
+    MAX_FIXES = 2,
+  };
+  const LsLoadOptions options = {.trace_path = cli->trace_path};
+  LsDiags first =
+      ls_list_slice(timeline->diagnostics, 0, MIN(timeline->diagnostics.len, MAX_SEARCHES));
+  LS_EACH (diag, first)
+    diag->fixes = ls_fixes_find(timeline->arena, timeline, diag, MAX_FIXES, &options);
 }
 
 gboolean ls_cli_check_step(LsCli *cli, const LsTimeline *timeline, int step) {

@@ -59,6 +59,9 @@ LsExit ls_cli_fail(LsCli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
  * with --json in a document too. */
 LsTimeline *ls_cli_load(LsCli *cli, const char *path);
 
+/* Searches for checked fixes of the first few diagnostics. */
+void ls_cli_add_fixes(const LsCli *cli, LsTimeline *timeline);
+
 /* Whether @step is one of the timeline's; says so if not. */
 gboolean ls_cli_check_step(LsCli *cli, const LsTimeline *timeline, int step);
 

@@ -31,9 +31,10 @@ static LsExit become_window(LsCli *cli, const char *program) {
 }
 
 static LsExit print_instead(LsCli *cli) {
-  const LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
+  LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
   if (!timeline || (cli->step >= 0 && !ls_cli_check_step(cli, timeline, cli->step)))
     return LS_EXIT_USAGE;
+  ls_cli_add_fixes(cli, timeline);
   ls_terminal_steps(&cli->out, timeline);
   if (timeline->steps.len > 1) {
     ls_terminal_newline(&cli->out);

@@ -6,10 +6,11 @@
 LsExit ls_command_steps(LsCli *cli) {
   if (!ls_cli_parse(cli, LS_OPTION_INPUT | LS_OPTION_JSON | LS_OPTION_VERIFY, NULL, 1, 1))
     return LS_EXIT_USAGE;
-  const LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
+  LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
   if (!timeline)
     return LS_EXIT_USAGE;
   if (cli->json) {
+    ls_cli_add_fixes(cli, timeline);
     ls_json_print(&cli->out, ls_json_of_timeline(timeline));
     return ls_cli_status(timeline);
   }
