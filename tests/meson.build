@@ -42,5 +42,6 @@ foreach suite, tests : {'ir': ir_tests, 'render': render_tests}
   endforeach
 endforeach
 
+subdir('cli')
 subdir('graph')
 subdir('scripts')
