@@ -120,18 +120,8 @@ static LsPyValue schedule_attribute(LsPy *py, LsPyValue self, const LsPyStr *nam
   return g_strv_contains(unmodelled, name->text) ? ls_py_opaque(py, ls_py_here(py)) : LS_PY_ABSENT;
 }
 
-static void schedule_escapes(LsPy *py, LsPyValue self, const LsPyCall *call) {
-  const LsScheduleRun *run = self.pointer;
-  if (ls_script(py)->stopped)
-    return;
-  LS_EACH (earlier, run->timeline->diagnostics)
-    if (earlier->span.start == call->span.start && ls_diag_is(earlier, "input/unseen-change"))
-      return;
-  LsDiag *diag =
-      ls_diag_new(ls_py_arena(py), "input/unseen-change", call->span,
-                  "this call is not evaluated, so what it does to the schedule is not shown");
-  diag->severity = LS_SEVERITY_WARNING;
-  ls_timeline_add_diag(run->timeline, diag, run->step->index);
+static void schedule_escapes(LsPy *py G_GNUC_UNUSED, LsPyValue self, const LsPyCall *call) {
+  ls_script_warn_unseen(call, ((const LsScheduleRun *)self.pointer)->step->index);
 }
 
 static const LsPyNative schedule_methods[] = {

@@ -281,7 +281,7 @@ static LsPyValue stage_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) 
     return ls_py_opaque(py, ls_py_here(py));
   const LsStage *stage = ls_te_stage(handle->run->state, handle->origin);
   if (g_str_equal(name->text, "op") || g_str_equal(name->text, "origin_op"))
-    return ls_py_object(&ls_py_operation_type, name->length == 2 ? stage->op : stage->origin);
+    return ls_py_operation(g_str_equal(name->text, "op") ? stage->op : stage->origin);
   if (g_str_equal(name->text, "leaf_iter_vars"))
     return ls_py_axes(py, stage->leaves);
   if (g_str_equal(name->text, "all_iter_vars"))
@@ -315,9 +315,13 @@ static LsPyValue schedule_attribute(LsPy *py, LsPyValue self, const LsPyStr *nam
   LS_EACH (stage, run->state->stages)
     if (!wants_outputs || stage->is_output)
       ls_list_push(ls_py_scratch(py), &values,
-                   wants_outputs ? ls_py_object(&ls_py_operation_type, stage->origin)
+                   wants_outputs ? ls_py_operation(stage->origin)
                                  : stage_value(py, run, stage->origin));
   return ls_py_list(py, values);
+}
+
+static void schedule_escapes(G_GNUC_UNUSED LsPy *py, LsPyValue self, const LsPyCall *call) {
+  ls_script_warn_unseen(call, ((const LsStageRun *)self.pointer)->parent);
 }
 
 static LsPyValue call_normalize(LsPyCall *call) {
@@ -329,6 +333,7 @@ static const LsPyType schedule_type = {
     .methods = (const LsPyNative[]){LS_PY_NATIVE("normalize", call_normalize, 0), {0}},
     .attribute = schedule_attribute,
     .item = schedule_item,
+    .escapes = schedule_escapes,
 };
 
 static LsPyValue call_create_schedule(LsPyCall *call) {

@@ -166,10 +166,15 @@ static void define_declarations(LsPy *py, LsPyModule *module) {
 }
 
 void ls_bind_te(LsPy *py) {
-  LsPyModule *te = ls_py_module(py, "tvm.te");
-  define_declarations(py, te);
+  static const char *const class_homes[] = {"tvm.te", "tvm.te.tensor", "tvm.tensor"};
+  define_declarations(py, ls_py_module(py, "tvm.te"));
   define_declarations(py, ls_py_module(py, "tvm"));
-  ls_py_define_type(py, te, "Tensor", &ls_py_tensor_type);
+  for (gsize i = 0; i < G_N_ELEMENTS(class_homes); i++) {
+    LsPyModule *home = ls_py_module(py, class_homes[i]);
+    ls_py_define_type(py, home, "Tensor", &ls_py_tensor_type);
+    ls_py_define_type(py, home, "ComputeOp", &ls_py_compute_type);
+    ls_py_define_type(py, home, "PlaceholderOp", &ls_py_placeholder_type);
+  }
   ls_bind_te_reducers(py, ls_py_module(py, "tvm.tir"));
   ls_bind_te_reducers(py, ls_py_module(py, "tvm.tirx"));
   ls_bind_topi(py);

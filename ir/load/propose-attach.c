@@ -142,3 +142,30 @@ void ls_propose_attached_readers(LsProposal *proposal) {
                ls_strings_join(proposal->arena, names, "`, `"), placement->attach.axis->var->name,
                parent->name);
 }
+
+/* A stage in shared or local memory that is left at the root is a kernel of its own, and its buffer
+ * is gone before its reader starts. It belongs inside that reader's threads. */
+void ls_propose_attached_caches(LsProposal *proposal) {
+  const LsTeSchedule *last = ls_list_last(proposal->timeline->steps)->stages;
+  if (!last || last->call.refused)
+    return;
+  const LsTePlan *plan = ls_te_plan(proposal->arena, last);
+  LsSpot end = ls_spot_after(proposal, last);
+  for (int i = plan->placements.len - 1; i >= 0; i--) {
+    const LsPlacement *placement = plan->placements.items[i];
+    if (placement->stage->attach_type != LS_ATTACH_ROOT ||
+        g_str_has_prefix(placement->scope, "global"))
+      continue;
+    LsStageLoops loops = legal_loops(plan, placement->stage->origin);
+    while (loops.len > 0 && !ls_stage_loop_thread(ls_list_last(loops)))
+      loops.len--;
+    if (loops.len == 0)
+      continue;
+    const LsTeOp *parent = ls_list_last(loops).owner->stage->origin;
+    const LsTeAxis *axis = ls_list_last(loops).axis;
+    const char *call = ls_spell_attach(end, placement->stage->origin, parent, axis);
+    ls_propose(proposal, LS_LIST_OF(LsEdits, ls_script_insert_after(proposal, end.call, call)),
+               "attach `%s` at `%s` of `%s`", placement->stage->origin->name, axis->var->name,
+               parent->name);
+  }
+}

@@ -1,4 +1,4 @@
-/* Fixes for handles of a stage schedule that an earlier call has made stale. */
+/* Fixes for calls on a stage schedule that name the wrong axes, or ones that have gone stale. */
 #include "ir/load/proposers.h"
 #include "ir/load/stage-script.h"
 
@@ -145,6 +145,52 @@ void ls_propose_fresh_axes(LsProposal *proposal) {
     if (has_one)
       propose_owner(spot, owner);
   }
+}
+
+/* `parallel` and `vectorize` at the spatial loop nearest to the one that does not allow them. */
+void ls_propose_other_axis(LsProposal *proposal) {
+  const LsTeSchedule *state = proposal->step ? proposal->step->stages : NULL;
+  if (!state || !(g_str_equal(state->call.method, "parallel") ||
+                  g_str_equal(state->call.method, "vectorize")))
+    return;
+  LsSpot spot = ls_spot_before(proposal, state);
+  const LsStage *stage = ls_te_stage(spot.state, state->call.stage);
+  int asked = ls_list_find(stage->leaves, state->call.given.items[0]);
+  for (int distance = 1; distance < stage->leaves.len; distance++)
+    LS_EACH (leaf, stage->leaves) {
+      if (ABS(ls_list_find(stage->leaves, leaf) - asked) != distance ||
+          leaf->kind == LS_AXIS_REDUCE)
+        continue;
+      LsEdits edits = {0};
+      ls_spot_set_axes(spot, LS_LIST_OF(LsStrings, ls_spell_axis(spot, stage->origin, leaf)),
+                       &edits);
+      ls_propose(proposal, edits, "call `%s` on `%s`, the nearest loop that allows it",
+                 state->call.method, leaf->var->name);
+    }
+}
+
+/* Brings the loops to be fused together, at the place of the outermost. */
+void ls_propose_reorder_to_fuse(LsProposal *proposal) {
+  const LsTeSchedule *refused = refused_call(proposal);
+  if (!refused || !g_str_equal(refused->call.method, "fuse"))
+    return;
+  LsSpot spot = ls_spot_before(proposal, refused);
+  const LsStage *stage = ls_te_stage(spot.state, refused->call.stage);
+  LsTeAxes order = ls_list_copy(proposal->arena, refused->call.given);
+  int passed = 0;
+  LS_EACH (leaf, stage->leaves) {
+    if (ls_list_has(refused->call.given, leaf))
+      passed++;
+    else if (passed > 0 && passed < refused->call.given.len)
+      ls_list_push(proposal->arena, &order, leaf);
+  }
+  LsStrings spelled = {0};
+  LS_EACH (axis, order)
+    ls_list_push(proposal->arena, &spelled, ls_spell_axis(spot, stage->origin, axis));
+  const char *line =
+      ls_script_method_call(proposal, ls_spell_stage(spot, stage->origin), "reorder", spelled);
+  ls_propose(proposal, LS_LIST_OF(LsEdits, ls_script_insert_before(proposal, spot.call, line)),
+             "first reorder the loops of `%s`, so that they are neighbours", stage->origin->name);
 }
 
 /* An attach point that a later call did away with is chosen after that call. */

@@ -39,6 +39,21 @@ void ls_script_admit_step(LsPy *py) {
     ls_py_require_certain(py, "this call");
 }
 
+void ls_script_warn_unseen(const LsPyCall *call, int step) {
+  LsPy *py = call->py;
+  LsTimeline *timeline = ls_script_timeline(py);
+  if (ls_script(py)->stopped)
+    return;
+  LS_EACH (earlier, timeline->diagnostics)
+    if (earlier->span.start == call->span.start && ls_diag_is(earlier, "input/unseen-change"))
+      return;
+  LsDiag *diag =
+      ls_diag_new(ls_py_arena(py), "input/unseen-change", call->span,
+                  "this call is not evaluated, so what it does to the schedule is not shown");
+  diag->severity = LS_SEVERITY_WARNING;
+  ls_timeline_add_diag(timeline, diag, step);
+}
+
 const char *ls_script_call_title(const LsPyCall *call) {
   if (!call->node)
     return ls_strdup(ls_py_arena(call->py), call->name);

@@ -29,5 +29,8 @@ void ls_script_refuse(LsPy *py, const char *exception, LsDiag *diag);
  * runs. */
 void ls_script_admit_step(LsPy *py);
 
+/* A schedule that stands at @step is passed to @call, which is not modelled. */
+void ls_script_warn_unseen(const LsPyCall *call, int step);
+
 /* A title for a call that was not made: its text, from the method's name on. */
 const char *ls_script_call_title(const LsPyCall *call);

@@ -2,6 +2,8 @@
 
 #include "ir/text/expr-values.h"
 
+#include <math.h>
+
 static const LsPyType slice_type, range_type;
 
 LsTeCatalogue *ls_py_catalogue(LsPy *py) {
@@ -13,6 +15,10 @@ LsTeCatalogue *ls_py_catalogue(LsPy *py) {
 
 LsPyValue ls_py_tensor(const LsBuffer *tensor) {
   return ls_py_object(&ls_py_tensor_type, tensor);
+}
+
+LsPyValue ls_py_operation(const LsTeOp *op) {
+  return ls_py_object(ls_te_is_placeholder(op) ? &ls_py_placeholder_type : &ls_py_compute_type, op);
 }
 
 static LsPyValues tensor_values(LsPy *py, LsBuffers tensors) {
@@ -47,7 +53,7 @@ const LsTeAxis *ls_py_to_axis(LsPy *py, LsPyValue value) {
 }
 
 const LsTeOp *ls_py_to_operation(LsPy *py, LsPyValue value) {
-  if (value.type == &ls_py_operation_type)
+  if (value.type == &ls_py_compute_type || value.type == &ls_py_placeholder_type)
     return value.pointer;
   if (value.type != &ls_py_tensor_type)
     ls_py_expected(py, "a tensor or an operation", value);
@@ -60,7 +66,10 @@ LsExprs ls_py_to_extents(LsPy *py, LsPyValue value) {
   if (items.len > LS_TE_MAX_RANK)
     ls_py_fail(py, "input/unsupported", "a tensor can have at most %d dimensions", LS_TE_MAX_RANK);
   LS_EACH (item, items) {
-    const LsExpr *extent = ls_to_index(py, item);
+    /* TVM lets `n / 32` pass for an extent. */
+    gboolean is_whole = item.type == &ls_py_float_type && fabs(item.real) < G_MAXINT32 &&
+                        item.real == floor(item.real);
+    const LsExpr *extent = ls_to_index(py, is_whole ? ls_py_int((gint64)item.real) : item);
     if (extent->kind == LS_EXPR_INT && extent->value < 0)
       ls_py_raise(py, "ValueError", "an extent must be 0 or more, not %s", ls_py_repr(py, item));
     ls_list_push(ls_py_arena(py), &extents, extent);
@@ -154,7 +163,7 @@ static LsPyValue tensor_attribute(LsPy *py, LsPyValue self, const LsPyStr *name)
   const LsBuffer *tensor = self.pointer;
   const LsTeOp *op = ls_py_to_operation(py, self);
   if (g_str_equal(name->text, "op"))
-    return ls_py_object(&ls_py_operation_type, op);
+    return ls_py_operation(op);
   if (g_str_equal(name->text, "shape"))
     return ls_exprs_value(py, tensor->shape);
   if (g_str_equal(name->text, "dtype"))
@@ -212,9 +221,17 @@ static LsPyValue operation_attribute(LsPy *py, LsPyValue self, const LsPyStr *na
   return g_str_equal(name->text, "body") ? ls_exprs_value(py, op->bodies) : LS_PY_ABSENT;
 }
 
-const LsPyType ls_py_operation_type = {
-    .name = "Operation",
-    .methods = (const LsPyNative[]){LS_PY_NATIVE("output", operation_output, 0), {0}},
+static const LsPyNative operation_methods[] = {LS_PY_NATIVE("output", operation_output, 0), {0}};
+
+const LsPyType ls_py_compute_type = {
+    .name = "ComputeOp",
+    .methods = operation_methods,
+    .attribute = operation_attribute,
+};
+
+const LsPyType ls_py_placeholder_type = {
+    .name = "PlaceholderOp",
+    .methods = operation_methods,
     .attribute = operation_attribute,
 };
 

@@ -5,11 +5,13 @@
 #include "ir/python/python.h"
 #include "ir/te/tensor.h"
 
-extern const LsPyType ls_py_tensor_type, ls_py_operation_type, ls_py_axis_type;
+extern const LsPyType ls_py_tensor_type, ls_py_compute_type, ls_py_placeholder_type,
+    ls_py_axis_type;
 
 LsTeCatalogue *ls_py_catalogue(LsPy *py);
 
 LsPyValue ls_py_tensor(const LsBuffer *tensor);
+LsPyValue ls_py_operation(const LsTeOp *op);
 LsPyValue ls_py_axes(LsPy *py, LsTeAxes axes);
 
 /* The one tensor of @op, or a tuple of them. */

@@ -92,7 +92,7 @@ static void check_recomputing(const LsTePlan *plan, const LsPlacement *placement
   LsArena *arena = plan->arena;
   double factor = recompute_factor(arena, placement);
   /* Fetching the same data again for each tile is what a cache is for. */
-  if (factor < MANY_TIMES || placement->bodies.items[0]->kind == LS_EXPR_LOAD)
+  if (factor < MANY_TIMES || placement->stage->op->bodies.items[0]->kind == LS_EXPR_LOAD)
     return;
   char times[G_ASCII_DTOSTR_BUF_SIZE];
   g_ascii_formatd(times, sizeof times, factor < 10 ? "%.2g" : "%.0f", factor);

@@ -129,8 +129,9 @@ LsSizeReasons ls_te_explain_size(const LsTePlan *plan, const LsPlacement *placem
   LS_EACH (read, placement->reads) {
     if (!reaches_new_edge(plan->known, read.needs, placement->region, reached))
       continue;
-    LsSizeReason reason = {.read = ls_format(arena, "%s reads %s", read.reader->stage->origin->name,
-                                             ls_print_expr(arena, read.load)),
+    LsSizeReason reason = {.read =
+                               ls_format(arena, "%s reads [%s]", read.reader->stage->origin->name,
+                                         print_all(arena, read.load->args)),
                            .needs = describe_needs(arena, placement->stage->op->axes, read.needs)};
     ls_list_push(arena, &reasons, reason);
   }

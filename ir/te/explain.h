@@ -16,7 +16,7 @@ LsStrings ls_te_explain_loops(const LsTePlan *plan, const LsPlacement *placement
 LsStrings ls_te_explain_axes(const LsTePlan *plan, const LsPlacement *placement);
 
 typedef struct {
-  const char *read; /* "down reads across[y + 2, x]" */
+  const char *read; /* "down reads [y + 2, x]" */
   LsStrings needs;  /* for each dimension: "y: 4 from y.outer * 4 + 2" */
 } LsSizeReason;
 typedef LS_LIST(LsSizeReason) LsSizeReasons;

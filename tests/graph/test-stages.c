@@ -30,9 +30,9 @@ static void test_attached_stage(void) {
                   "global float32[8, 30], 240 of 600 elements\n"
                   "loops: y 8, x 30\n"
                   "why this size?\n"
-                  "out reads mid[y, x]\n"
+                  "out reads [y, x]\n"
                   "needs y: 6 from y.outer * 6, x: 30 from 0\n"
-                  "out reads mid[y + 2, x]\n"
+                  "out reads [y + 2, x]\n"
                   "needs y: 6 from y.outer * 6 + 2, x: 30 from 0");
   g_assert_cmpstr(out->aside, ==, "output, root");
   g_assert_cmpstr(ls_list_last(out->details), ==, "split y by 6 → y.outer, y.inner");

@@ -2,6 +2,7 @@
 #include "ir/codegen/codegen.h"
 #include "ir/core/walk.h"
 #include "ir/load/fix.h"
+#include "ir/timeline/verifier.h"
 #include "tests/support/support.h"
 #include "tests/te/operators.h"
 
@@ -55,6 +56,14 @@ static const Case cases[] = {
     {"axis-of-the-cache", TILED, "s[out].unroll(k)\n", "s[acc].unroll(k)\n"},
     {"attach-point-fused", SMOOTH, "s[mid].compute_at(s[out], y)\nyx = s[out].fuse(y, x)\n",
      "yx = s[out].fuse(y, x)\ns[mid].compute_at(s[out], yx)\n"},
+    {"reduce-axis-vectorized", PRODUCT, "s[out].vectorize(k)\n", "s[out].vectorize(j)\n"},
+    {"race", PRODUCT, "s[out].parallel(k)\n", "s[out].parallel(j)\n"},
+    {"fuse-apart", PRODUCT, "s[out].fuse(i, k)\n", "s[out].reorder(i, k, j)\ns[out].fuse(i, k)\n"},
+    {"cache-left-at-the-root", SMOOTH "s[mid].set_scope('local')\n" THREADS, "",
+     "s[mid].compute_at(s[out], yi)\n"},
+    {"late-cache-write", PRODUCT,
+     "ko, ki = s[out].split(k, factor=2)\nacc = s.cache_write(out, 'local')\n",
+     "acc = s.cache_write(out, 'local')\nko, ki = s[acc].split(k, factor=2)\n"},
     {"present-reader", TILED, "s.cache_read(a, 'shared', [out])\n",
      "s.cache_read(a, 'shared', [acc])\n"},
     {"thread-extent", SMOOTH THREADS "s[mid].compute_at(s[out], yo)\n",
@@ -116,6 +125,8 @@ static void test_case(const void *data) {
   g_autofree char *script = g_strconcat(expected->start, expected->before, NULL);
   g_autoptr(LsTimeline) timeline = ls_test_load(script);
   g_autoptr(LsArena) arena = ls_arena_new();
+  if (!ls_test_first_error(timeline))
+    ls_timeline_verify(timeline, NULL);
   const LsDiag *error = ls_test_first_error(timeline);
   g_assert_nonnull(error);
   LsFixes fixes = ls_fixes_find(arena, timeline, error, 1, NULL);

@@ -1,5 +1,5 @@
 /* `te.create_prim_func` and `topi`. The golden file was compared with what TVM 0.27 prints for the
- * same fixture. */
+ * same script. */
 #include "ir/text/print.h"
 #include "tests/support/support.h"
 
@@ -21,6 +21,24 @@ static void test_old_spellings(void) {
       "s[y].bind(k, tvm.thread_axis('threadIdx.x'))");
   const char *text = ls_print_module(timeline->arena, ls_test_result(timeline), LS_DIALECT_TIR);
   g_assert_nonnull(strstr(text, "y[v_i] = T.max(y[v_i], T.exp(x[v_i, v_k]))"));
+}
+
+static void test_walking_the_graph(void) {
+  g_autoptr(LsTimeline) timeline =
+      ls_test_load("x = te.placeholder((8,))\n"
+                   "y = te.compute((8 / 2,), lambda i: x[2 * i]) * 3 + 1\n"
+                   "s = te.create_schedule(y.op)\n"
+                   "def inline_inputs(op):\n"
+                   "    for tensor in op.input_tensors:\n"
+                   "        if isinstance(tensor.op, te.ComputeOp):\n"
+                   "            s[tensor].compute_inline()\n"
+                   "            inline_inputs(tensor.op)\n"
+                   "inline_inputs(y.op)\n"
+                   "te.schedule.AutoInlineInjective(s)");
+  g_assert_cmpstr(ls_list_last(timeline->steps)->title, ==, "inline compute");
+  g_assert_cmpint(timeline->steps.len, ==, 3);
+  g_assert_cmpint(timeline->diagnostics.len, ==, 1);
+  g_assert_true(ls_diag_is(timeline->diagnostics.items[0], "input/unseen-change"));
 }
 
 static void test_misuse(void) {
@@ -54,6 +72,7 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/te/operators/every-operator", test_every_operator);
   g_test_add_func("/te/operators/old-spellings", test_old_spellings);
+  g_test_add_func("/te/operators/walking-the-graph", test_walking_the_graph);
   g_test_add_func("/te/operators/misuse", test_misuse);
   return g_test_run();
 }
