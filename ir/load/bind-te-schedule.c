@@ -5,6 +5,7 @@
 #include "ir/load/variables.h"
 #include "ir/text/expr-values.h"
 #include "ir/text/read.h"
+#include "ir/timeline/launches.h"
 #include "ir/timeline/stage-run.h"
 
 /* Each state is lowered in the end, and that counts against the script's budget. */
@@ -368,11 +369,19 @@ static void raise_faults(LsPy *py, int first) {
     ls_script_refuse(py, "TVMError", added.items[0]);
 }
 
+static void check_launches(LsPy *py, const LsModule *module) {
+  LsDiag *fault = ls_timeline_check_launches(ls_script_timeline(py), module);
+  if (fault)
+    ls_script_refuse(py, "ValueError", fault);
+}
+
 /* `lower` gives the module, and with the tag this is `build`, whose result is not modelled. */
 static LsPyValue call_lower(LsPyCall *call) {
   LsPy *py = call->py;
   const LsPyArg *input = ls_py_argument(call, 0, call->tag ? "inputs" : "inp");
   const LsPyArg *args = ls_py_argument(call, 1, "args");
+  if (input && input->value.type == &ls_module_value_type && !ls_script(py)->stopped)
+    check_launches(py, ls_to_module(py, input->value));
   if (!input || input->value.type != &schedule_type || ls_script(py)->stopped)
     return ls_py_opaque(py, call->span);
   if (!args || !ls_py_given(args->value))
@@ -389,8 +398,10 @@ static LsPyValue call_lower(LsPyCall *call) {
 void ls_bind_te_schedules(LsPy *py, LsPyModule *module) {
   static const LsPyNative natives[] = {LS_PY_NATIVE("create_schedule", call_create_schedule, 0),
                                        {0}};
-  static const LsPyNative drivers[] = {
-      LS_PY_NATIVE("lower", call_lower, FALSE), LS_PY_NATIVE("build", call_lower, TRUE), {0}};
+  static const LsPyNative drivers[] = {LS_PY_NATIVE("lower", call_lower, FALSE),
+                                       LS_PY_NATIVE("build", call_lower, TRUE),
+                                       LS_PY_NATIVE("compile", call_lower, TRUE),
+                                       {0}};
   ls_py_define_natives(py, module, natives);
   ls_py_define_natives(py, ls_py_module(py, "tvm"), drivers);
 }

@@ -2,6 +2,9 @@
 #include "ir/core/walk.h"
 #include "ir/load/block-script.h"
 #include "ir/load/proposers.h"
+#include "ir/text/print.h"
+
+#include <string.h>
 
 static const LsRetired *find_retired(const LsProgram *program, LsId id) {
   const LsRetired *retired = program->retired;
@@ -139,4 +142,56 @@ void ls_propose_other_loop(LsProposal *proposal) {
     for (int i = 0; i < nest.len; i++)
       if (ABS(i - asked) == distance)
         propose_at(&call, position, nest.items[i]);
+}
+
+/* The factors of the split that made @loop, changed so that it has @extent iterations. */
+static LsEdits resize_split(LsProposal *proposal, const LsStmt *loop, const char *extent) {
+  LsEdits edits = {0};
+  LS_EACH (step, proposal->timeline->steps) {
+    if (!step->primitive || !g_str_equal(step->primitive->name, "split"))
+      continue;
+    const LsPyNode *factors =
+        ls_script_argument(ls_script_call(proposal, step->span), 1, "factors");
+    if (!factors || (factors->kind != LS_PY_NODE_LIST && factors->kind != LS_PY_NODE_TUPLE) ||
+        factors->n_children != step->links.len)
+      continue;
+    for (int i = 0; i < step->links.len; i++) {
+      if (step->links.items[i].to != loop->id)
+        continue;
+      ls_list_push(proposal->arena, &edits, ls_script_replace(proposal, factors->child[i], extent));
+      if (!strstr(ls_script_text(proposal, factors), "None") || step->links.len == 2)
+        ls_list_push(proposal->arena, &edits,
+                     ls_script_replace(proposal, factors->child[i == 0], "None"));
+    }
+  }
+  return edits;
+}
+
+/* Splits the loop just before it is bound, and binds the inner part. */
+static LsEdits split_for_binding(const LsScheduleCall *bind, const LsStmt *loop,
+                                 const char *extent) {
+  LsProposal *proposal = bind->proposal;
+  LsArena *arena = proposal->arena;
+  const LsPyNode *argument = ls_script_argument(bind->call, 0, "loop");
+  const char *lane =
+      ls_script_new_name(proposal, ls_format(arena, "%s_thread", ls_stmt_name(loop)));
+  const char *split = ls_script_method_call(
+      proposal, ls_script_text(proposal, ls_script_receiver(bind->call)), "split",
+      LS_LIST_OF(LsStrings, ls_script_text(proposal, argument),
+                 ls_format(arena, "factors=[None, %s]", extent)));
+  return ls_script_pass_inner_part(proposal, argument, split, lane);
+}
+
+void ls_propose_matching_split(LsProposal *proposal) {
+  LsScheduleCall bind;
+  if (!ls_schedule_call_of(proposal, &bind))
+    return;
+  const LsStmt *loop = ls_program_find(bind.program, proposal->diag->labels.items[0].node, NULL);
+  const LsStmt *model = ls_program_find(bind.program, proposal->diag->labels.items[1].node, NULL);
+  if (!loop || !model || model->loop.range.extent->kind != LS_EXPR_INT)
+    return;
+  const char *extent = ls_print_expr(proposal->arena, model->loop.range.extent);
+  LsEdits edits = resize_split(proposal, loop, extent);
+  ls_propose(proposal, edits.len > 0 ? edits : split_for_binding(&bind, loop, extent),
+             "split for %s threads, as `%s` has", extent, ls_stmt_name(model));
 }

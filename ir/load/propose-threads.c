@@ -26,9 +26,7 @@ static LsEdits split_before_binding(LsProposal *proposal, LsStageLoop loop, cons
   const char *split =
       ls_script_method_call(proposal, ls_script_text(proposal, ls_script_receiver(spot.call)),
                             "split", LS_LIST_OF(LsStrings, ls_script_text(proposal, axis), how));
-  const char *line = split ? ls_format(arena, "_, %s = %s", lane, split) : NULL;
-  return ls_list_copy(arena, LS_LIST_OF(LsEdits, ls_script_insert_before(proposal, spot.call, line),
-                                        ls_script_replace(proposal, axis, lane)));
+  return ls_script_pass_inner_part(proposal, axis, split, lane);
 }
 
 static void propose_matching(LsProposal *proposal, const LsTePlan *plan, LsStageLoop loop,

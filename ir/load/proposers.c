@@ -19,6 +19,7 @@ static const struct {
     {"attach/stale-axis", ls_propose_fresh_axes},
     {"attach/stale-axis", ls_propose_later_attach},
     {"attach/thread-extent", ls_propose_thread_extent},
+    {"attach/thread-extent", ls_propose_matching_split},
     {"attach/thread-offset", ls_propose_thread_from_zero},
     {"compute/nested-reduction", ls_propose_reduction_stage},
     {"compute/shared-axis", ls_propose_own_reduce_axis},

@@ -29,6 +29,7 @@ void ls_propose_own_reduce_axis(LsProposal *proposal);
 /* TensorIR. */
 void ls_propose_fresh_handles(LsProposal *proposal);
 void ls_propose_block_placement(LsProposal *proposal);
+void ls_propose_matching_split(LsProposal *proposal);
 void ls_propose_other_loop(LsProposal *proposal);
 
 /* Tensorize. */

@@ -1,6 +1,7 @@
 ir_sources += files(
   'edits.c',
   'intrinsics.c',
+  'launches.c',
   'lowering.c',
   'plan-script.c',
   'proposal.c',

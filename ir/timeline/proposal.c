@@ -256,6 +256,14 @@ LsEdits ls_script_move(const LsProposal *proposal, const LsPyNode *node, const L
   return edits;
 }
 
+LsEdits ls_script_pass_inner_part(const LsProposal *proposal, const LsPyNode *argument,
+                                  const char *split, const char *name) {
+  const char *line = split ? ls_format(proposal->arena, "_, %s = %s", name, split) : NULL;
+  LsEdits edits = LS_LIST_OF(LsEdits, ls_script_insert_before(proposal, argument, line),
+                             ls_script_replace(proposal, argument, name));
+  return ls_list_copy(proposal->arena, edits);
+}
+
 const char *ls_script_method_call(const LsProposal *proposal, const char *receiver,
                                   const char *method, LsStrings arguments) {
   if (!receiver || ls_list_has(arguments, NULL))

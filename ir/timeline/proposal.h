@@ -87,6 +87,10 @@ LsEdit ls_script_remove(const LsProposal *proposal, const LsPyNode *node);
 LsEdits ls_script_move(const LsProposal *proposal, const LsPyNode *node, const LsPyNode *anchor,
                        gboolean after);
 
+/* Puts `_, name = split` before the statement of @argument, and @name in its place. */
+LsEdits ls_script_pass_inner_part(const LsProposal *proposal, const LsPyNode *argument,
+                                  const char *split, const char *name);
+
 /* `receiver.method(arguments)`, or NULL if any part is NULL. */
 const char *ls_script_method_call(const LsProposal *proposal, const char *receiver,
                                   const char *method, LsStrings arguments);

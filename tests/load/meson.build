@@ -1,5 +1,6 @@
 ir_tests += {
   'load-dumps': files('test-dumps.c'),
   'load-sycl': files('test-sycl.c'),
+  'load-fix-command': files('test-fix-command.c'),
   'load-fixes': files('test-fixes.c'),
 }

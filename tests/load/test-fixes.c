@@ -14,6 +14,13 @@
   "v = te.placeholder((6, 8))\n"                                                                   \
   "sch = tir.Schedule(te.create_prim_func([v, v * 2 + 1]))\n"                                      \
   "i, j = sch.get_loops('T_multiply')\n"
+#define STAGED                                                                                     \
+  TWO_BLOCKS "sch.reverse_compute_inline('T_add')\n"                                               \
+             "row = sch.cache_read('T_multiply', 0, 'shared')\n"                                   \
+             "sch.compute_at(row, i)\n"                                                            \
+             "sch.bind(i, 'blockIdx.x')\n"                                                         \
+             "sch.bind(sch.split(j, [None, 2])[1], 'threadIdx.x')\n"                               \
+             "ax = sch.get_loops(row)[-1]\n"
 #define TILED PRODUCT "acc = s.cache_write(out, 'local')\n"
 #define VECTOR "v = te.placeholder((6, 8), name='v')\nk = te.reduce_axis((0, 8), name='k')\n"
 
@@ -112,6 +119,12 @@ static const Case cases[] = {
      "sch.compute_at('total', j)\n"},
     {"stale-loop", OUT_LOOPS "jo, ji = sch.split(j, [None, 4])\n", "sch.vectorize(j)\n",
      "sch.vectorize(ji)\n"},
+    {"threads-of-a-split", STAGED,
+     "_, t = sch.split(ax, [2, 4])\nsch.bind(t, 'threadIdx.x')\ntvm.build(sch.mod)\n",
+     "_, t = sch.split(ax, [None, 2])\nsch.bind(t, 'threadIdx.x')\ntvm.build(sch.mod)\n"},
+    {"threads-of-a-whole-loop", STAGED, "sch.bind(ax, 'threadIdx.x')\ntvm.lower(sch.mod)\n",
+     "_, ax0_thread = sch.split(ax, factors=[None, 2])\nsch.bind(ax0_thread, "
+     "'threadIdx.x')\ntvm.lower(sch.mod)\n"},
     {"other-loop", BLOCKS "i, k = sch.get_loops('total')\n", "sch.parallel(k)\n",
      "sch.parallel(i)\n"},
     {"other-order", OUT_LOOPS,

@@ -1,0 +1,73 @@
+#include "ir/timeline/launches.h"
+
+#include "ir/arith/simplify.h"
+#include "ir/core/walk.h"
+#include "ir/text/print.h"
+
+typedef struct {
+  LsArena *arena;
+  const LsStmt *first, *second; /* loops that disagree */
+} Mismatch;
+
+static gboolean is_hardware_thread(const LsStmt *stmt) {
+  return stmt->kind == LS_STMT_LOOP && stmt->loop.kind == LS_LOOP_THREAD &&
+         !g_str_has_prefix(stmt->loop.thread, "vthread");
+}
+
+/* The outermost thread loop is the kernel. */
+static gboolean check_kernel(const LsStmt *stmt, void *data) {
+  Mismatch *found = data;
+  if (found->first || !is_hardware_thread(stmt))
+    return !found->first;
+  LsStmts loops = ls_stmt_collect(found->arena, stmt, LS_STMT_LOOP);
+  LS_EACH (first, loops)
+    LS_EACH (second, loops)
+      if (is_hardware_thread(first) && is_hardware_thread(second) &&
+          g_str_equal(first->loop.thread, second->loop.thread) &&
+          !ls_prove_equal(ls_known_new(found->arena), first->loop.range.extent,
+                          second->loop.range.extent)) {
+        *found = (Mismatch){found->arena, first, second};
+        return FALSE;
+      }
+  return FALSE;
+}
+
+static gboolean binds(const LsStep *step, const LsStmt *loop) {
+  return step->primitive && g_str_equal(step->primitive->name, "bind") &&
+         step->args.items[0].id == loop->id;
+}
+
+static LsDiag *report(LsTimeline *timeline, const LsStep *step, Mismatch found) {
+  LsArena *arena = timeline->arena;
+  while (step->parent >= 0 && !binds(step, found.first) && !binds(step, found.second))
+    step = timeline->steps.items[step->parent];
+  const LsStmt *loop = binds(step, found.first) ? found.first : found.second;
+  const LsStmt *other = loop == found.first ? found.second : found.first;
+  const char *here = ls_print_expr(arena, loop->loop.range.extent);
+  const char *there = ls_print_expr(arena, other->loop.range.extent);
+  LsDiag *diag =
+      ls_diag_new(arena, "attach/thread-extent", step->parent >= 0 ? step->span : loop->span,
+                  "`%s` is bound to %s iterations of `%s` here, but to %s of `%s`",
+                  loop->loop.thread, here, ls_stmt_name(loop), there, ls_stmt_name(other));
+  ls_diag_label(arena, diag, loop->id, "%s threads", here);
+  ls_diag_label(arena, diag, other->id, "%s threads", there);
+  ls_diag_note(arena, diag, "TVM accepts the call, and fails only when it lowers the module");
+  diag->tvm_says = ls_format(arena, "All loops that are bound to `%s` should have the same extent.",
+                             loop->loop.thread);
+  ls_timeline_add_diag(timeline, diag, step->index);
+  return diag;
+}
+
+LsDiag *ls_timeline_check_launches(LsTimeline *timeline, const LsModule *module) {
+  Mismatch found = {.arena = timeline->arena};
+  LS_EACH (func, module->funcs)
+    ls_stmt_walk(func->root, check_kernel, &found);
+  LS_EACH (step, timeline->steps) {
+    const LsModule *own = found.first ? step->snapshot.module : NULL;
+    for (int i = 0; own && i < own->funcs.len; i++)
+      if (ls_list_has(module->funcs, own->funcs.items[i]) &&
+          ls_stmt_find(own->funcs.items[i]->root, found.first->id))
+        return report(timeline, step, found);
+  }
+  return NULL;
+}
