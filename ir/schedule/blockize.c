@@ -15,7 +15,8 @@
 #include "ir/schedule/stage.h"
 #include "ir/text/print.h"
 
-/* Without an iteration map, a binding can still go whole to the side whose loops it uses. */
+/* Without an iteration map, a binding can still go whole to the side whose loops it uses. TVM
+ * makes one that uses neither side's 0, whatever it was. */
 static gboolean divide_trivially(LsArena *arena, const LsBlock *block, LsExprs outer_vars,
                                  LsExprs inner_vars, LsSpaceDivision *division) {
   *division = (LsSpaceDivision){0};
@@ -26,7 +27,8 @@ static gboolean divide_trivially(LsArena *arena, const LsBlock *block, LsExprs o
       return FALSE;
     const LsExpr *zero = ls_number(arena, axis.var->type, 0);
     const LsExpr *one = ls_number(arena, axis.var->type, 1);
-    LsIndexDivision part = {axis.binding, outer ? axis.range.extent : one, zero, one};
+    LsIndexDivision part = {outer ? axis.binding : zero, outer ? axis.range.extent : one, zero,
+                            one};
     ls_list_push(arena, &division->indices,
                  inner ? (LsIndexDivision){zero, one, axis.binding, axis.range.extent} : part);
   }

@@ -28,18 +28,30 @@ static gboolean refuse_loop(LsCall *call, const LsStmt *loop, const char *tvm_sa
                    ls_stmt_name(loop), fault);
 }
 
+static gboolean check_siblings(LsCall *call, const Factoring *self) {
+  LsStmts blocks = ls_child_blocks(call->arena, self->loops.items[0]);
+  if (blocks.items[0] != self->block) {
+    ls_refuse(call, "schedule/rfactor-not-first", blocks.items[0],
+              "The first child block of the outermost loop is not the reduction block",
+              "`%s` comes before `%s` in the loops around it", blocks.items[0]->block.name,
+              self->block->block.name);
+    return ls_refusal_label(call, self->block->id, "its partial results would be computed earlier");
+  }
+  LS_EACH (block, blocks) {
+    const LsStmt *parent = ls_site_parent(ls_call_site(call, block->id)).stmt;
+    if (block != self->block && ls_list_has(self->loops, parent) && !call->forced)
+      return ls_refuse(call, "schedule/rfactor-sibling", block,
+                       "Check failed: block_realize == old_block_realize_.get()",
+                       "`%s` stands directly in loop `%s`, one of the loops of `%s`",
+                       block->block.name, ls_stmt_name(parent), self->block->block.name);
+  }
+  return TRUE;
+}
+
 static gboolean check_loops(LsCall *call, const Factoring *self) {
   if (self->factored->loop.kind != LS_LOOP_SERIAL)
     return refuse_loop(call, self->factored, "The input loop of rfactor is required to be `Serial`",
                        "is no longer a serial loop");
-  const LsStmt *first = ls_child_blocks(call->arena, self->loops.items[0]).items[0];
-  if (first != self->block) {
-    ls_refuse(call, "schedule/rfactor-not-first", first,
-              "The first child block of the outermost loop is not the reduction block",
-              "`%s` comes before `%s` in the loops around it", first->block.name,
-              self->block->block.name);
-    return ls_refusal_label(call, self->block->id, "its partial results would be computed earlier");
-  }
   gboolean in_reduction = FALSE;
   LS_EACH (loop, self->loops) {
     gboolean spatial = ls_block_binds(self->block, LS_AXIS_SPATIAL, loop->loop.var);
@@ -200,7 +212,8 @@ static gboolean rfactor(LsCall *call) {
   LsSite site = ls_call_site(call, self.block->id);
   self.loops = ls_site_loops(arena, site, NULL);
   if (!ls_check_stage_pipeline(call, site) || !ls_check_reduction(call, site) ||
-      !check_loops(call, &self) || !ls_check_accumulation(call, self.block, &self.accumulation) ||
+      !check_loops(call, &self) || !check_siblings(call, &self) ||
+      !ls_check_accumulation(call, self.block, &self.accumulation) ||
       !choose_dimension(call, &self))
     return FALSE;
 

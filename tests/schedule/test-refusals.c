@@ -93,6 +93,8 @@ static const Case cases[] = {
     {"schedule/rfactor-loop", "dense", "sch.rfactor(dot_j, 0)", "spatial axis"},
     {"schedule/rfactor-not-first", "dense",
      "sch.compute_at('square', dot_i); sch.rfactor(dot_k, 0)", "`square` comes before"},
+    {"schedule/rfactor-sibling", "dense",
+     "sch.reverse_compute_at('act', dot_j); sch.rfactor(dot_k, 0)", "would be safe"},
     {"schedule/unknown-reducer", "dense",
      "sch.unsafe_set_dtype('dot', 0, 'float64'); sch.rfactor(dot_k, 0)", "dot[vi, vj] starts at"},
     {"schedule/not-divisible", "dense", "sch.blockize(sch.split(act_i, [None, 4])[1])",

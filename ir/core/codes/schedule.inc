@@ -456,3 +456,12 @@
     .advice = "Include the blocks between them too.",
     .example = "sch.blockize([first, third])",
 },
+{
+    .name = "schedule/rfactor-sibling",
+    .summary = "Another block stands directly in one of the reduction's loops.",
+    .why = "TVM's `rfactor` expects each other block there to have a loop of its own, and fails an "
+           "internal check if not. This is a limit of TVM.",
+    .advice = "Attach with `preserve_unit_loops=True`, or call `rfactor` before attaching.",
+    .example = "sch.reverse_compute_at(\"mean\", i)\n"
+               "sch.rfactor(k, factor_axis=0)",
+},
