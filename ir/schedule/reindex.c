@@ -38,6 +38,15 @@ static gboolean check_one_access(LsCall *call, const LsStmt *block, const LsBuff
   return TRUE;
 }
 
+/* The copy goes around the whole nest, so nothing else may happen between its loops. */
+static gboolean check_perfect_nest(LsCall *call, LsSite block) {
+  LsStmts loops = ls_site_loops(call->arena, block, NULL);
+  for (int i = 1; i < loops.len && !call->forced; i++)
+    if (!ls_check_only_child(call, loops.items[i - 1], loops.items[i]))
+      return FALSE;
+  return TRUE;
+}
+
 typedef struct {
   LsRewriter base;
   const LsBuffer *old;
@@ -89,8 +98,8 @@ static gboolean reindex(LsCall *call) {
   const LsBuffer *old = region->buffer;
   ls_call_title(call, "reindex %s in %s", old->name, site.stmt->block.name);
   LsExprs indices = {0};
-  if (!ls_check_has_scope(call, site) || !ls_check_leaf(call, site.stmt) ||
-      !check_one_access(call, site.stmt, old, &indices))
+  if (!ls_check_stage_pipeline(call, site) || !ls_check_leaf(call, site.stmt) ||
+      !check_perfect_nest(call, site) || !check_one_access(call, site.stmt, old, &indices))
     return FALSE;
   LsKnown known = ls_known_inside(ls_known_new(arena), site.stmt);
   known.keep_unit_vars = TRUE;

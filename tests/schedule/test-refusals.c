@@ -56,6 +56,8 @@ static const Case cases[] = {
      "sch.annotate_buffer_access('double', 0, 'write', lambda v: (v * 2,))\n"
      "sch.blockize(out_x); sch.compute_inline('left')",
      "not yet written"},
+    {"schedule/not-only-child", "dense",
+     "sch.compute_at('square', dot_i); sch.reindex('dot', ('read', 0))", "the rule matters here"},
     {"schedule/not-leaf", "dense", "sch.reindex(sch.blockize(act_j), ('read', 0))", "`act`"},
     {"schedule/uneven-access", "smooth", "sch.reindex('left', ('read', 0))",
      "double[v] and double[v + 1]"},
