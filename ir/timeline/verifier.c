@@ -65,6 +65,15 @@ static const LsFunc *counterpart(const LsModule *module, const LsModule *own, co
   return ls_module_find(module, func->name);
 }
 
+static gboolean is_schedule_call(const LsStep *step) {
+  return step->primitive || step->stages;
+}
+
+/* A schedule ends where its lowering begins. */
+static gboolean continues(const LsStep *parent, const LsStep *step) {
+  return is_schedule_call(step) || !is_schedule_call(parent);
+}
+
 /* Whether @step, or a step after it, ends a schedule with a fault of @kind in @func. */
 static gboolean lasts(Check *check, int step, const LsFunc *func, LsFaultKind kind) {
   const LsTimeline *timeline = check->verifier->timeline;
@@ -73,7 +82,8 @@ static gboolean lasts(Check *check, int step, const LsFunc *func, LsFaultKind ki
   follows[step] = TRUE;
   for (int i = step + 1; i < timeline->steps.len; i++) {
     int parent = timeline->steps.items[i]->parent;
-    follows[i] = parent >= 0 && follows[parent];
+    follows[i] = parent >= 0 && follows[parent] &&
+                 continues(timeline->steps.items[parent], timeline->steps.items[i]);
     if (follows[i] && module_at(check, i))
       goes_on[ls_timeline_shown_step(timeline, parent)] = TRUE;
   }
@@ -90,7 +100,7 @@ static gboolean lasts(Check *check, int step, const LsFunc *func, LsFaultKind ki
 static void add_diag(Check *check, LsDiag *diag) {
   const LsStep *step = check->step;
   diag->step = step->index;
-  if (step->parent >= 0 && (step->primitive || step->stages) && diag->severity == LS_SEVERITY_ERROR)
+  if (step->parent >= 0 && is_schedule_call(step) && diag->severity == LS_SEVERITY_ERROR)
     ls_diag_note(check->arena, diag, "TVM accepts this step and says nothing.");
   ls_list_push(check->arena, &check->result.diagnostics, diag);
 }
@@ -106,6 +116,8 @@ static const LsDiag *report_faults(Check *check, const LsFunc *func, LsFaults fa
     LsDiag *diag = ls_report_fault(check->arena, &fault, span);
     if (lasts(check, check->step->index, func, fault.kind)) {
       worst = !worst || is_race(fault.kind) ? diag : worst;
+    } else if (fault.kind == LS_FAULT_ESCAPE) {
+      continue; /* every GPU cache starts out so */
     } else {
       diag->severity = LS_SEVERITY_NOTE;
       ls_diag_note(check->arena, diag, "A later step mends this.");

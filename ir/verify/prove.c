@@ -196,21 +196,26 @@ static const LsSet *keys_at(Prover *self, const LsTerm *term, int value, int dep
   return either ? ls_set_union(solver, first, second) : ls_set_intersect(solver, first, second);
 }
 
-/* What @term consists of, one level down, if that keeps both its value and the count of each term
- * at @keys; or else nothing. */
-static LsParts open_up(Prover *self, const LsTerm *term, const LsTerm *fold, const LsSet *keys) {
+/* Whether @onward keeps apart the keys that @part has for any one key of its fold. */
+static gboolean keeps_apart(Prover *self, LsPart part, const LsMap *onward) {
   LsSolver *solver = self->solver;
-  LsParts parts = term->parts;
-  LS_EACH (operand, term->operands)
-    ls_list_push(self->arena, &parts, (LsPart){operand, ls_set_identity(solver, operand->domain)});
-  const LsSet *valueless = keys;
-  LS_EACH (part, parts) {
-    const LsMap *used = ls_map_from(solver, part.keys, keys);
-    valueless = ls_set_subtract(solver, valueless, ls_map_domain(solver, used));
-    if (!is_idempotent(fold->op) && !ls_map_is_injective(solver, used))
+  return ls_map_is_injective(solver, ls_map_both(solver, reverse(self, part.keys), onward));
+}
+
+/* What the term of @part consists of, one level down, if that keeps both its value and how often
+ * each term counts; or else nothing. */
+static LsParts open_up(Prover *self, LsPart part, const LsTerm *fold) {
+  LsSolver *solver = self->solver;
+  LsParts inner = part.term->parts;
+  LS_EACH (operand, part.term->operands)
+    ls_list_push(self->arena, &inner, (LsPart){operand, ls_set_identity(solver, operand->domain)});
+  const LsSet *valueless = ls_map_range(solver, part.keys);
+  LS_EACH (next, inner) {
+    valueless = ls_set_subtract(solver, valueless, ls_map_domain(solver, next.keys));
+    if (!is_idempotent(fold->op) && !keeps_apart(self, part, next.keys))
       return (LsParts){0};
   }
-  return ls_set_is_empty(solver, valueless) ? parts : (LsParts){0};
+  return ls_set_is_empty(solver, valueless) ? inner : (LsParts){0};
 }
 
 /* Adds @part to @flat, with the folds in it opened and the identity left out. FALSE if a cast was
@@ -221,7 +226,7 @@ static gboolean flatten(Prover *self, LsPart part, const LsTerm *fold, int depth
     return TRUE;
   LsParts inner = {0};
   if (depth < 2 * MAX_LOOK_THROUGH && leads_to_fold(part.term, fold, 0))
-    inner = open_up(self, part.term, fold, ls_map_range(solver, part.keys));
+    inner = open_up(self, part, fold);
   gboolean is_exact = TRUE;
   LS_EACH (next, inner) {
     LsPart step = {next.term, ls_map_then(solver, part.keys, next.keys)};
