@@ -82,6 +82,8 @@ static gboolean parse_header(LsArena *arena, const char *text, Header *header, G
   const char *shape = header_field(arena, text, "shape", "\\(([^)]*)\\)");
   if (!descr || !order || !shape || !parse_shape(arena, shape, &header->shape))
     return refuse(error, "its header does not give a valid `descr`, `fortran_order` and `shape`");
+  if (descr[0] == '[')
+    return refuse(error, "its elements are records; save each field as an array");
   if (!parse_type(descr, header))
     return refuse(error, "its elements (`%s`) are not plain booleans, integers or floats", descr);
   header->fortran_order = g_str_equal(order, "True");

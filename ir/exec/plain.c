@@ -316,6 +316,9 @@ static const LsStmt *plain_block(Flattener *self, const LsStmt *stmt) {
   const LsStmt *body = plain_stmt(self, block->meaning ? block->meaning : stmt->body);
   LsStmt fields = *stmt;
   fields.block = (LsBlock){.name = block->name, .axes = axes};
+  if (init)
+    fields.block.annotations =
+        ls_annotations_with(arena, (LsAnnotations){0}, LS_WHOLE_REDUCTION, ls_bool(arena, TRUE));
   fields.body = ls_seq(arena, LS_LIST_OF(LsStmts, init, body));
   LS_EACH (buffer, buffers)
     fields.body = allocate(self, buffer, fields.body);

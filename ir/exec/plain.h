@@ -2,7 +2,7 @@
  * blocks, views, vectors and threads mean, once, for the interpreter and the prover alike.
  *
  * A plain body holds sequences, loops, branches, lets, stores, whiles, asserts, allocations, and
- * blocks that have axes and nothing else. Every access is to a parameter or to an allocation around
+ * blocks that only name their axes. Every access is to a parameter or to an allocation around
  * it, every call is to a pure function, and statements keep the ids that they had. */
 #pragma once
 

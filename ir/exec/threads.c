@@ -145,6 +145,14 @@ static void set_axes(Kernel *kernel, const LsVar *var, Axes axes) {
   g_hash_table_insert(kernel->var_axes, (void *)var, GUINT_TO_POINTER(axes));
 }
 
+static Axes reduced_by(Kernel *kernel, const LsStmt *block) {
+  Axes reduced = 0;
+  if (ls_annotations_get(block->block.annotations, LS_WHOLE_REDUCTION))
+    LS_EACH (axis, block->block.axes)
+      reduced |= axis.kind == LS_AXIS_REDUCE ? axes_of(kernel, axis.binding) : 0;
+  return reduced;
+}
+
 /* @reduced holds the axes that the blocks around @stmt reduce over. */
 static void trace_axes(Kernel *kernel, const LsStmt *stmt, Axes reduced) {
   if (stmt->kind == LS_STMT_LET)
@@ -152,10 +160,9 @@ static void trace_axes(Kernel *kernel, const LsStmt *stmt, Axes reduced) {
   if (stmt->kind == LS_STMT_STORE)
     memory_of(kernel, stmt->store.buffer)->reduced |= reduced;
   if (stmt->kind == LS_STMT_BLOCK) {
-    LS_EACH (axis, stmt->block.axes) {
+    LS_EACH (axis, stmt->block.axes)
       set_axes(kernel, axis.var, axes_of(kernel, axis.binding));
-      reduced |= axis.kind == LS_AXIS_REDUCE ? axes_of(kernel, axis.binding) : 0;
-    }
+    reduced |= reduced_by(kernel, stmt);
   }
   for (int i = 0; i < ls_stmt_n_children(stmt); i++)
     trace_axes(kernel, ls_stmt_child(stmt, i), reduced);
@@ -273,8 +280,7 @@ static Axes reduced_in(Kernel *kernel, const LsStmt *phase) {
   Axes reduced = 0;
   LsStmts blocks = ls_stmt_collect(kernel->base.arena, phase, LS_STMT_BLOCK);
   LS_EACH (block, blocks)
-    LS_EACH (axis, block->block.axes)
-      reduced |= axis.kind == LS_AXIS_REDUCE ? axes_of(kernel, axis.binding) : 0;
+    reduced |= reduced_by(kernel, block);
   return reduced;
 }
 

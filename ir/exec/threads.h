@@ -3,6 +3,10 @@
 
 #include "ir/exec/plain.h"
 
+/* Annotates a plain block that had an init. Only such a block reduces across threads; one without
+ * keeps a partial result in each. */
+#define LS_WHOLE_REDUCTION "whole_reduction"
+
 /* The last stage of ls_plain_new(). */
 void ls_order_threads(LsArena *arena, LsPlain *plain);
 

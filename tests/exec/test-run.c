@@ -106,6 +106,16 @@ static const Case cases[] = {
      "        total[0] = total[0] + A[k]\n"
      "    B[t] = total[0] - A[t]\n",
      "9 8 7 6"},
+    {"partial-sums-stay-apart", "int32", 4,
+     "part = T.alloc_buffer((1,), 'int32', scope='local')\n"
+     "for t in T.thread_binding(2, thread='threadIdx.x'):\n"
+     "    part[0] = 0\n"
+     "    for o in range(2):\n"
+     "        with T.block('part'):\n"
+     "            k = T.axis.reduce(4, o * 2 + t)\n"
+     "            part[0] = part[0] + A[k]\n"
+     "    B[t] = part[0]\n",
+     "4 6 0 0"},
     {"allreduce", "int32", 4,
      "t = T.launch_thread('threadIdx.x', 4)\n"
      "best = T.decl_buffer((1,), 'int32', scope='local')\n"
