@@ -141,6 +141,15 @@ static void report(LsPy *py, const LsPyError *error) {
     ls_timeline_add_diag(timeline, error->diag, timeline->steps.len - 1);
 }
 
+/* A schedule made of one function calls it "main", and so does its trace. */
+static const LsModule *as_traced(LsArena *arena, const LsModule *module, const LsSource *trace) {
+  if (module->funcs.len != 1 || !strstr(trace->text, "\"main\""))
+    return module;
+  LsModule fields = *module;
+  fields.funcs = LS_LIST_OF(LsFuncs, ls_func_named(arena, module->funcs.items[0], "main"));
+  return ls_module_new(arena, fields);
+}
+
 /* What `print(sch.trace)` writes is a function that nothing calls. */
 static LsPyValue find_apply_trace(LsPy *py) {
   return ls_py_lookup(py, ls_py_globals(py), ls_py_name(py, "apply_trace"));
@@ -178,7 +187,8 @@ void ls_load_script(LsTimeline *timeline, const LsSource *source, const LsLoadOp
     program = ls_te_program(py);
   gboolean has_trace = find_apply_trace(py).type == &ls_py_function_type;
   if (program && has_trace && !error) {
-    LsPyValue schedule = ls_schedule_value(py, program, 0, span_of_program(program));
+    LsPyValue schedule = ls_schedule_value(py, as_traced(timeline->arena, program, source), 0,
+                                           span_of_program(program));
     error = ls_py_try(py, call_apply_trace, &schedule);
   } else if (program) {
     ls_timeline_add_input(timeline, program, span_of_program(program));
@@ -211,6 +221,8 @@ void ls_load_trace(LsTimeline *timeline, const LsSource *trace, const LsLoadOpti
       timeline->steps.len > 0 ? ls_timeline_snapshot(timeline, 0)->module : NULL;
   if (!module || ls_timeline_count(timeline, LS_SEVERITY_ERROR) > 0)
     return;
+  if (timeline->steps.len == 1)
+    module = timeline->steps.items[0]->snapshot.module = as_traced(timeline->arena, module, trace);
   if (is_json(trace)) {
     LsScheduleRun run = ls_schedule_run_start(timeline, module, 0, span_of_program(module));
     load_json_trace(&run, trace, options->cancellable);

@@ -13,6 +13,11 @@ static gboolean is_symbolic(const LsPy *py, LsPyValue value) {
   return value.type->choose && py->context.symbolic;
 }
 
+static LsPyValue eval_condition(LsPy *py, LsPyScope *scope, const LsPyNode *node) {
+  LsPyValue value = ls_py_eval(py, scope, node);
+  return py->context.symbolic ? ls_py_operand(py, value) : value;
+}
+
 static const LsPyNode *item_target(const LsPyNode *target, const LsPyNode *display, int index) {
   gboolean pairs_up = target && target->n_children == display->n_children &&
                       (target->kind == LS_PY_NODE_TUPLE || target->kind == LS_PY_NODE_LIST);
@@ -103,7 +108,7 @@ static LsPyValue eval_comprehension(LsPy *py, LsPyScope *scope, const LsPyNode *
 }
 
 static LsPyValue eval_logic(LsPy *py, LsPyScope *scope, const LsPyNode *node) {
-  LsPyValue left = ls_py_eval(py, scope, node->child[0]);
+  LsPyValue left = eval_condition(py, scope, node->child[0]);
   if (ls_py_is_opaque(left))
     return left;
   if (is_symbolic(py, left)) {
@@ -132,7 +137,7 @@ static LsPyValue eval_chain(LsPy *py, LsPyScope *scope, const LsPyNode *node) {
 }
 
 static LsPyValue eval_if_else(LsPy *py, LsPyScope *scope, const LsPyNode *node) {
-  LsPyValue condition = ls_py_eval(py, scope, node->child[0]);
+  LsPyValue condition = eval_condition(py, scope, node->child[0]);
   if (ls_py_is_opaque(condition)) {
     ls_py_exec_in_doubt(py, scope, node->child[1], condition);
     ls_py_exec_in_doubt(py, scope, node->child[2], condition);

@@ -205,10 +205,10 @@ static void check_operands(LsPy *py, const char *symbol, const LsExpr *a, const 
                  type_name(py, b->type));
 }
 
-/* In TVMScript a Python number takes the type of the other side. Elsewhere it keeps its own. */
-static void convert_operands(LsPy *py, LsPyValue left, LsPyValue right, const LsExpr **a,
+/* In a comparison in TVMScript, a Python number takes the type of the other side. */
+static void convert_operands(LsPy *py, LsPyOp op, LsPyValue left, LsPyValue right, const LsExpr **a,
                              const LsExpr **b) {
-  gboolean adapts = ls_py_is_symbolic(py);
+  gboolean adapts = ls_py_is_symbolic(py) && op >= LS_PY_EQ;
   if (adapts && is_python_number(left)) {
     *b = ls_to_expr(py, right);
     *a = is_python_number(right) ? ls_to_expr(py, left) : ls_to_expr_as(py, left, (*b)->type);
@@ -282,7 +282,7 @@ LsPyValue ls_expr_value_binary(LsPy *py, LsPyOp op, LsPyValue left, LsPyValue ri
   if (op == LS_PY_AND || op == LS_PY_OR)
     return ls_expr_value(py, ls_combine_values(py, kinds[op], left, right));
   const LsExpr *a, *b;
-  convert_operands(py, left, right, &a, &b);
+  convert_operands(py, op, left, right, &a, &b);
   if (op == LS_PY_DIV && ls_type_is_integer(a->type) && ls_type_is_integer(b->type))
     ls_refuse_ir(py, "`/` between integers is ambiguous; write `//`, or `T.truncdiv`");
   return ls_expr_value(py,

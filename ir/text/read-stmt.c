@@ -240,10 +240,45 @@ static void bind_let(LsReader *reader, const LsPyStr *name, const LsExpr *value,
   bind_name(reader, name, ls_expr_value(reader->py, var));
 }
 
+/* A variable of TIRx that changes. It points to the buffer of one element that holds it. */
+static LsPyValue scalar_operand(LsPy *py, LsPyValue self) {
+  return ls_py_item(py, ls_buffer_value(self.pointer), ls_py_int(0));
+}
+
+static LsPyValue scalar_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) {
+  return ls_py_find_attribute(py, scalar_operand(py, self), name);
+}
+
+static const LsPyType scalar_type = {
+    .name = "scalar", .attribute = scalar_attribute, .operand = scalar_operand};
+
+/* Up to TVM 0.24 an assignment makes a new variable. In TIRx it changes the old one. */
+static void assign_variable(LsReader *reader, const LsPyStr *name, const LsExpr *value,
+                            LsSpan span) {
+  LsPyValue scalar = ls_py_lookup(reader->py, reader->open->scope, name);
+  if (scalar.type != &scalar_type &&
+      !ls_py_dict_get_name(&reader->open->reassigned, name).integer) {
+    bind_let(reader, name, value, span);
+    return;
+  }
+  if (scalar.type != &scalar_type) {
+    LsBuffer fields = {.name = ls_py_lasting(reader->py, name),
+                       .type = value->type,
+                       .shape = LS_LIST_OF(LsExprs, ls_int(reader->arena, LS_INT32, 1)),
+                       .scope = "local"};
+    scalar = ls_py_object(&scalar_type, ls_buffer_new(reader->arena, fields));
+    ls_reader_emit(reader,
+                   (LsStmt){.kind = LS_STMT_ALLOCATE, .span = span, .buffer = scalar.pointer});
+    bind_name(reader, name, scalar);
+  }
+  ls_read_store(reader, ls_buffer_value(scalar.pointer), ls_py_int(0),
+                ls_expr_value(reader->py, value), span);
+}
+
 /* An expression is bound by a let, unless it is a variable that a call has just made. */
 static gboolean needs_let(LsPyValue value, LsId first_new) {
   if (value.type != &ls_expr_value_type)
-    return ls_py_is_int(value) || value.type == &ls_py_float_type;
+    return ls_py_is_int(value) || value.type == &ls_py_float_type || value.type == &scalar_type;
   const LsExpr *e = value.pointer;
   return e->kind != LS_EXPR_VAR || e->id < first_new;
 }
@@ -265,7 +300,7 @@ static void assign(LsReader *reader, const LsPyNode *target, LsPyValue value, Ls
     for (int i = 0; i < parts.len; i++)
       assign(reader, target->child[i], parts.items[i], span, first_new);
   } else if (target->kind == LS_PY_NODE_NAME && needs_let(value, first_new)) {
-    bind_let(reader, target->name, ls_to_expr(reader->py, value), span);
+    assign_variable(reader, target->name, ls_to_expr(reader->py, value), span);
   } else {
     bind_target(reader, target, value);
   }
@@ -313,7 +348,9 @@ static void read_annotated(LsReader *reader, const LsPyNode *node) {
   if (!ls_type_equal(e->type, type) && !ls_type_is_guessed(e))
     ls_refuse_ir(py, "`%s` is declared %s, but its value is %s", target->name->text,
                  ls_type_name(reader->scratch, type), ls_type_name(reader->scratch, e->type));
-  bind_let(reader, target->name, ls_retyped(reader->arena, e, type), span_of(reader, node));
+  gboolean is_let = node->child[2]->kind == LS_PY_NODE_SUBSCRIPT;
+  (is_let ? bind_let : assign_variable)(reader, target->name, ls_retyped(reader->arena, e, type),
+                                        span_of(reader, node));
 }
 
 static void read_augmented(LsReader *reader, const LsPyNode *node) {

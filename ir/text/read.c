@@ -26,6 +26,18 @@ void ls_script_uses_dialect(LsPy *py, LsDialect dialect) {
   reader->dialect = MAX(reader->dialect, dialect);
 }
 
+static void count_assignment(LsReader *reader, const LsPyNode *statement) {
+  gboolean assigns =
+      statement->kind >= LS_PY_NODE_ASSIGN && statement->kind <= LS_PY_NODE_AUGMENTED;
+  if (!assigns || statement->child[1]->kind != LS_PY_NODE_NAME ||
+      reader->open->dialect != LS_DIALECT_TIRX)
+    return;
+  LsPyDict *reassigned = &reader->open->reassigned;
+  const LsPyStr *name = statement->child[1]->name;
+  ls_py_dict_set_name(reader->py, reassigned, name,
+                      ls_py_bool(ls_py_dict_get_name(reassigned, name).type != NULL));
+}
+
 /* Printed IR may use a variable above the line that declares it, even in the signature. */
 static void declare_variables(LsReader *reader, const LsPyNode *suite, gboolean is_top) {
   LsPyScope *scope = reader->open->scope;
@@ -34,6 +46,7 @@ static void declare_variables(LsReader *reader, const LsPyNode *suite, gboolean 
     if (ls_declares_variable(statement) &&
         (is_top || !ls_py_lookup(reader->py, scope, statement->child[1]->name).type))
       ls_py_execute(reader->py, scope, statement);
+    count_assignment(reader, statement);
     if (statement->kind >= LS_PY_NODE_IF && statement->kind <= LS_PY_NODE_WITH)
       declare_variables(reader, statement->child[1], FALSE);
     if (statement->kind == LS_PY_NODE_IF)
@@ -306,8 +319,8 @@ void ls_imply_tvmscript_imports(LsPy *py, const char *text) {
   gboolean is_tirx =
       strstr(text, "tirx") || strstr(text, "s_tir=") || strstr(text, "sblock_alloc_buffer");
   LsPyModule *builtins = ls_py_module(py, "builtins");
- if (is_tirx && strstr(text, "import tirx"))
- ls_script_uses_dialect(py, LS_DIALECT_TIRX);
+  if (is_tirx && strstr(text, "import tirx"))
+    ls_script_uses_dialect(py, LS_DIALECT_TIRX);
   ls_py_define(py, builtins, "T", module_named(py, is_tirx ? "tvm.script.tirx" : "tvm.script.tir"));
   ls_py_define(py, builtins, "I", module_named(py, "tvm.script.ir"));
   ls_py_define(py, builtins, "R", module_named(py, "tvm.script.relax"));

@@ -31,6 +31,7 @@ LsPyValue ls_module_value(LsPy *py, const LsModule *module);
 const LsFunc *ls_to_func(LsPy *py, LsPyValue value);
 const LsModule *ls_to_module(LsPy *py, LsPyValue value);
 
+const LsFunc *ls_func_named(LsArena *arena, const LsFunc *func, const char *name);
 LsPyValue ls_annotations_value(LsPy *py, LsAnnotations annotations);
 
 /* A read-only view of a loop or a block, as `sch.get` gives. */

@@ -47,6 +47,7 @@ typedef struct {
   LS_LIST(LsShadow) shadows;
   LS_LIST(LsIterator) iterators;
   LsBuffers buffers;
+  LsPyDict reassigned; /* in TIRx, whether each name is assigned more than once */
   int macro_depth;
   LsPyValue macro_result;
 } LsOpenFunc;
@@ -96,8 +97,6 @@ extern const LsPyNative ls_buffer_natives[], ls_scope_natives[], ls_axis_natives
 
 /* `T.alloc_buffer` as it is from TVM 0.24 on. */
 LsPyValue ls_read_allocation(LsPyCall *call);
-
-const LsFunc *ls_func_named(LsArena *arena, const LsFunc *func, const char *name);
 
 /* Adds `tvm.IRModule`. */
 void ls_define_module_values(LsPy *py);

@@ -67,6 +67,21 @@ static const char *real_text(LsArena *arena, double real) {
   return ls_format(arena, "%s%s", text, text[strspn(text, "-0123456789")] ? "" : ".0");
 }
 
+/* TVM takes no plain number as a result, and wants a range as a tuple. */
+static const char *index_map_text(LsArena *arena, LsIndexMap map) {
+  map.results = ls_list_copy(arena, map.results);
+  for (int i = 0; i < map.results.len; i++) {
+    const LsExpr *e = map.results.items[i];
+    const char *text = ls_print_expr(arena, e);
+    if (e->kind == LS_EXPR_INT && ls_type_is_index(e->type))
+      text = ls_format(arena, "T.%s(%s)", ls_type_name(arena, e->type), text);
+    else if (e->kind == LS_EXPR_LIST)
+      text = ls_format(arena, "(%.*s)", (int)strlen(text) - 2, text + 1);
+    map.results.items[i] = ls_opaque_expr(arena, e->type, text);
+  }
+  return ls_print_index_map(arena, &map);
+}
+
 static const char *python_of(const Writer *writer, LsArg arg);
 
 static const char *python_items(const Writer *writer, LsArg arg) {
@@ -103,7 +118,7 @@ static const char *python_of(const Writer *writer, LsArg arg) {
   case LS_ARG_DICT:
     return ls_format(arena, "{%s}", python_items(writer, arg));
   case LS_ARG_INDEX_MAP:
-    return ls_print_index_map(arena, arg.index_map);
+    return index_map_text(arena, *arg.index_map);
   default:
     return "None";
   }

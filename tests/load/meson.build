@@ -1,4 +1,5 @@
 ir_tests += {
+  'load-scripts': files('test-scripts.c'),
   'load-dumps': files('test-dumps.c'),
   'load-sycl': files('test-sycl.c'),
   'load-fix-command': files('test-fix-command.c'),

@@ -1,4 +1,5 @@
-/* The evaluator against CPython. Each programs/NAME.out is what `python3 programs/NAME.in` prints. */
+/* The evaluator against CPython. Each programs/NAME.out is what `python3 programs/NAME.in` prints.
+ */
 #include "ir/python/python.h"
 #include "tests/support/support.h"
 
@@ -59,7 +60,8 @@ static void test_errors(void) {
       {"break\n", "input/syntax", 1, 1, "outside a loop"},
       {"async def f(): pass\n", "input/unsupported", 1, 1, "coroutines"},
       {"block = 1\nprint(blokc)\n", "input/unknown-name", 2, 7, "did you mean `block`"},
-      {"a, b = 1, 2, 3\n", "input/exception", 1, 1, "too many values to unpack (expected 2, got 3)"},
+      {"a, b = 1, 2, 3\n", "input/exception", 1, 1,
+       "too many values to unpack (expected 2, got 3)"},
       {"a, *b, c = [1]\n", "input/exception", 1, 1, "expected at least 2, got 1"},
       {"def f(a): pass\nf()\n", "input/exception", 2, 1, "lacks its argument `a`"},
       {"def f(a): pass\nf(1, b=2)\n", "input/exception", 2, 1, "no parameter `b`"},
@@ -106,7 +108,8 @@ static void test_opaque_values(void) {
   }
 }
 
-static const char *repeated(LsArena *arena, const char *before, const char *part, int count, const char *after) {
+static const char *repeated(LsArena *arena, const char *before, const char *part, int count,
+                            const char *after) {
   g_autoptr(GString) text = g_string_new(before);
   for (int i = 0; i < count; i++)
     g_string_append(text, part);
@@ -142,7 +145,8 @@ static void *check_limits(void *data G_GNUC_UNUSED) {
     g_assert_cmpstr(error->code->name, ==, "input/too-large");
     g_assert_nonnull(strstr(error->message, "limit of"));
   }
-  g_assert_cmpstr(run(texts, "def f(n): return n and 1 + f(n - 1)\nprint(f(500))").output, ==, "500\n");
+  g_assert_cmpstr(run(texts, "def f(n): return n and 1 + f(n - 1)\nprint(f(500))").output, ==,
+                  "500\n");
   return NULL;
 }
 
@@ -154,7 +158,8 @@ static void test_cancellation(void) {
   g_autoptr(LsArena) arena = ls_arena_new();
   g_autoptr(GCancellable) cancellable = g_cancellable_new();
   g_cancellable_cancel(cancellable);
-  g_assert_true(ls_diag_is(run_cancellable(arena, "while True: pass", cancellable).error, "input/cancelled"));
+  g_assert_true(
+      ls_diag_is(run_cancellable(arena, "while True: pass", cancellable).error, "input/cancelled"));
 }
 
 /* Any prefix of a program ends with a result or a diagnostic. */
@@ -166,13 +171,15 @@ static void test_truncated_programs(void) {
     g_autoptr(LsArena) arena = ls_arena_new();
     const LsDiag *error = run(arena, ls_strndup(arena, text, end - text)).error;
     n_errors += error != NULL;
-    g_assert_true(!error || (error->span.start <= error->span.end && error->span.end <= end - text));
+    g_assert_true(!error ||
+                  (error->span.start <= error->span.end && error->span.end <= end - text));
   }
   g_assert_cmpint(n_errors, >, 0);
 }
 
 int main(int argc, char **argv) {
-  static const char *const programs[] = {"numbers", "strings", "containers", "functions", "classes"};
+  static const char *const programs[] = {"numbers", "strings", "containers", "functions",
+                                         "classes"};
   g_test_init(&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(programs); i++) {
     g_autofree char *path = g_strconcat("/python/programs/", programs[i], NULL);
