@@ -3,6 +3,10 @@
 #include "app/gui/support.h"
 #include "render/tensorize/sheet.h"
 
+enum {
+  PIXELS_PER_COLUMN = 6
+};
+
 typedef struct {
   LsInspector *owner;
   GtkLabel *label;
@@ -55,8 +59,11 @@ static void paint(const Cell *cell) {
   pango_attr_list_insert(list, pango_attr_insert_hyphens_new(FALSE));
   if (cell->standing != LS_STANDING_CAUSE)
     pango_attr_list_insert(list, pango_attr_foreground_alpha_new(G_MAXUINT16 * 0.6));
-  highlight(list, cell->standing == LS_STANDING_CAUSE ? RED : AMBER, cell->cell.start,
-            cell->cell.end);
+  for (int at = 0, end; text[at]; at = end) {
+    end = ls_cell_run_end(cell->cell, at);
+    if (cell->cell.marks[at])
+      highlight(list, cell->cell.marks[at] == LS_STANDING_CAUSE ? RED : AMBER, at, end);
+  }
   const char *lit = ls_inspector_get_lit(cell->owner, cell->is_ours);
   for (const char *at = lit ? ls_find_words(text, text, lit) : NULL; at;
        at = ls_find_words(text, at + 1, lit))
@@ -118,6 +125,7 @@ static GtkWidget *new_cell(LsInspector *self, LsSheetRow row, gboolean is_ours) 
   *cell = (Cell){self, NULL, is_ours ? row.ours : row.theirs, row.standing, is_ours};
   GtkWidget *label = new_label(cell->cell.text, "code");
   cell->label = GTK_LABEL(label);
+  gtk_widget_set_margin_start(label, cell->cell.indent * PIXELS_PER_COLUMN);
   paint(cell);
   GtkEventController *motion = gtk_event_controller_motion_new();
   g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), cell);
@@ -183,7 +191,7 @@ static void add_checklist(LsInspector *self) {
     GtkWidget *label = gtk_label_new(
         ls_format(self->arena, "%s %s", ls_standing_sign(standing), ls_aspect_name(i)));
     gtk_widget_add_css_class(label, class_of(standing));
-    ls_widget_set_class(label, "heading", standing == LS_STANDING_CAUSE);
+    gtk_label_set_xalign(GTK_LABEL(label), 0);
     gtk_flow_box_append(self->checklist, label);
   }
 }

@@ -7,7 +7,7 @@ struct _LsProblemCard {
   AdwBin parent_instance;
   GtkImage *icon;
   GtkLabel *message, *code, *notes, *why;
-  GtkButton *place;
+  GtkButton *inspect, *place;
   GtkBox *fixes;
 };
 
@@ -25,6 +25,13 @@ static const char *describe_place(LsArena *arena, const LsDiag *diag) {
 static const char *explain(LsArena *arena, const LsDiag *diag) {
   const char *rule = ls_format(arena, "%s\n%s", diag->code->why, diag->code->advice);
   return diag->tvm_says ? ls_format(arena, "%s\nTVM reports: %s", rule, diag->tvm_says) : rule;
+}
+
+static void on_inspect(LsProblemCard *self) {
+  gtk_widget_activate_action(GTK_WIDGET(self), "win.view", "s", "match");
+  gtk_widget_activate_action_variant(
+      GTK_WIDGET(self), "win.show-problem",
+      gtk_actionable_get_action_target_value(GTK_ACTIONABLE(self->place)));
 }
 
 GtkWidget *ls_problem_card_new(const LsDiag *diag, int position) {
@@ -45,6 +52,7 @@ GtkWidget *ls_problem_card_new(const LsDiag *diag, int position) {
   gtk_widget_set_visible(GTK_WIDGET(self->place), *place);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(self->place), "i", position);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(self->place), "win.show-problem");
+  gtk_widget_set_visible(GTK_WIDGET(self->inspect), diag->comparison != NULL);
 
   for (int i = 0; i < diag->fixes.len; i++)
     gtk_box_append(self->fixes, ls_fix_row_new(&diag->fixes.items[i], position, i));
@@ -60,8 +68,10 @@ static void ls_problem_card_class_init(LsProblemCardClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, code);
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, notes);
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, why);
+  gtk_widget_class_bind_template_child(widget_class, LsProblemCard, inspect);
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, place);
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, fixes);
+  gtk_widget_class_bind_template_callback(widget_class, on_inspect);
 }
 
 static void ls_problem_card_init(LsProblemCard *self) {

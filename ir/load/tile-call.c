@@ -15,6 +15,10 @@ gboolean ls_earlier_call(const LsTileCall *tile, int step, LsScheduleCall *call)
 static gboolean find_forming_call(LsTileCall *tile) {
   tile->forming = tile->call;
   LsArg target = tile->call.step->args.items[0];
+  /* A block with none inside it is no tile, but was given in the place of one of its loops. */
+  const LsStmt *given = ls_schedule_call_site(&tile->call, target.id).stmt;
+  if (ls_stmt_outer_blocks(tile->arena, given->body).len == 0)
+    return TRUE;
   while (target.kind == LS_ARG_BLOCK && ls_program_find(tile->forming.program, target.id, NULL))
     if (!ls_earlier_call(tile, tile->forming.step->parent, &tile->forming))
       return FALSE;

@@ -141,6 +141,11 @@ typedef struct {
   const char *tag, *type;
 } Element;
 
+/* Elements of less than a byte must lie with the summed axis last. */
+static gboolean has_layout(Element element, const char *axes) {
+  return type_named(element.type).bits >= 8 || axes[1] == 'k';
+}
+
 static void add_wmma_loads(LsArena *arena, Recipes *recipes, const char *shape, Tile tile,
                            Element element, const char *suffix, const char *scope) {
   static const struct {
@@ -152,14 +157,15 @@ static void add_wmma_loads(LsArena *arena, Recipes *recipes, const char *shape, 
       {"b_trans", "wmma.matrix_b", "jk", "col_major"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(fragments); i++)
-    ls_list_push(arena, recipes,
-                 (Recipe){ls_format(arena, "wmma_load_%s_%s_%s_%s", shape, element.tag,
-                                    fragments[i].tag, suffix),
-                          tile,
-                          {{"A", element.type, scope, fragments[i].axes},
-                           {"C", element.type, fragments[i].scope, fragments[i].axes}},
-                          move_fragment,
-                          fragments[i].layout});
+    if (has_layout(element, fragments[i].axes))
+      ls_list_push(arena, recipes,
+                   (Recipe){ls_format(arena, "wmma_load_%s_%s_%s_%s", shape, element.tag,
+                                      fragments[i].tag, suffix),
+                            tile,
+                            {{"A", element.type, scope, fragments[i].axes},
+                             {"C", element.type, fragments[i].scope, fragments[i].axes}},
+                            move_fragment,
+                            fragments[i].layout});
 }
 
 static void add_wmma_family(LsArena *arena, Recipes *recipes, Tile tile, Element input,
@@ -169,7 +175,7 @@ static void add_wmma_family(LsArena *arena, Recipes *recipes, Tile tile, Element
   const char *shape =
       ls_format(arena, "%dx%dx%d", tile.extents[0], tile.extents[1], tile.extents[2]);
   Operand accumulator = {"C", sum.type, "wmma.accumulator", "ij"};
-  for (int transposed = 0; transposed < 2; transposed++)
+  for (int transposed = !has_layout(input, "kj"); transposed < 2; transposed++)
     ls_list_push(arena, recipes,
                  (Recipe){ls_format(arena, "wmma_sync_%s_%s%s%s%s", shape, input.tag, input.tag,
                                     sum.tag, transposed ? "_trans" : ""),

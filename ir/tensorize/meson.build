@@ -10,6 +10,7 @@ ir_sources += files(
   'matcher.c',
   'pairing.c',
   'plan.c',
+  'shrink.c',
   'stages.c',
   'tensorize.c',
 )

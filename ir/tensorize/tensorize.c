@@ -5,6 +5,7 @@
 #include "ir/schedule/blockize.h"
 #include "ir/schedule/facts.h"
 #include "ir/tensorize/binding.h"
+#include "ir/tensorize/shrink.h"
 
 static const LsIntrin *find_intrinsic(LsCall *call) {
   LsArg *arg = ls_arg(call, "tensor_intrin");
@@ -58,8 +59,7 @@ static LsRegion window_of(const LsComparison *comparison, const LsBuffer *descri
   return is_bound ? (LsRegion){pair->ours, pair->window} : (LsRegion){0};
 }
 
-/* TVM shrinks a buffer that the program allocates before it checks strides and offsets, so only a
- * parameter's are final. */
+/* Only a parameter's strides and offsets are final; warn_of_layout() looks at the others. */
 static void check_views(LsComparison *comparison, LsKnown known, const LsFunc *func,
                         const LsIntrin *intrin) {
   for (int i = 0; i < intrin->description->params.len; i++) {
@@ -141,21 +141,44 @@ static const LsStmt *implant(LsCall *call, const LsStmt *tile, const LsCompariso
   return ls_stmt_new(arena, fields);
 }
 
-static void warn_of_overruns(LsCall *call, const LsStmt *block, const LsIntrin *intrin) {
-  for (int i = 0; i < block->block.matches.len; i++) {
-    LsMatch match = block->block.matches.items[i];
-    if (!ls_view_overruns_rows(call->arena, intrin->implementation, i) ||
-        ls_window_is_contiguous(match.source))
-      continue;
-    LsDiag *diag = ls_diag_new(call->arena, "tensorize/stride", call->span,
-                               "`%s` loads all rows of `%s` at once, but in `%s` they lie apart",
-                               intrin->name, match.buffer->name, match.source.buffer->name);
-    diag->severity = LS_SEVERITY_WARNING;
-    ls_diag_note(call->arena, diag,
-                 "TVM never checks this; pack the tiles of `%s` with `transform_layout` first",
-                 match.source.buffer->name);
-    ls_list_push(call->arena, &call->outcome.warnings, diag);
-  }
+static void warn(LsCall *call, const char *code, const char *message, const char *note) {
+  LsDiag *diag = ls_diag_new(call->arena, code, call->span, "%s", message);
+  diag->severity = LS_SEVERITY_WARNING;
+  ls_diag_note(call->arena, diag, "%s", note);
+  ls_list_push(call->arena, &call->outcome.warnings, diag);
+}
+
+static int alignment_of(const LsBuffer *buffer) {
+  enum {
+    DEFAULT_ALIGNMENT = 64
+  };
+  return buffer->align > 0 ? buffer->align : DEFAULT_ALIGNMENT;
+}
+
+static void warn_of_layout(LsCall *call, LsSite tile, const LsIntrin *intrin, int index) {
+  LsArena *arena = call->arena;
+  LsMatch match = tile.stmt->block.matches.items[index];
+  if (alignment_of(match.source.buffer) % alignment_of(match.buffer) != 0)
+    warn(call, "tensorize/offset",
+         ls_format(arena, "`%s` is aligned to %d bytes, but the implementation's `%s` asks for %d",
+                   match.source.buffer->name, alignment_of(match.source.buffer), match.buffer->name,
+                   alignment_of(match.buffer)),
+         "TVM only logs this when it lowers the program");
+  gboolean is_final = ls_func_has_param(tile.func, match.source.buffer);
+  LsRegion window = is_final ? match.source : ls_window_once_shrunk(arena, tile, match.source);
+  if (!window.buffer)
+    return;
+  LsComparison found = {0};
+  ls_view_check(ls_site_known(arena, tile), &found, match.buffer, window);
+  LS_EACH (mismatch, found.mismatches)
+    warn(call, ls_mismatch_class(mismatch->kind)->code, mismatch->message,
+         "TVM will fail when it lowers the program, unless a later step shrinks that buffer");
+  if (ls_view_overruns_rows(arena, intrin->implementation, index) &&
+      !ls_window_is_contiguous(window))
+    warn(call, "tensorize/stride",
+         ls_format(arena, "`%s` loads all rows of `%s` at once, but in `%s` they lie apart",
+                   intrin->name, match.buffer->name, window.buffer->name),
+         "TVM never checks this; pack the tiles with `transform_layout` first");
 }
 
 static gboolean tensorize(LsCall *call) {
@@ -176,12 +199,13 @@ static gboolean tensorize(LsCall *call) {
   if (!block)
     return FALSE;
 
-  warn_of_overruns(call, block, intrin);
   LsStmts replaced = ls_stmt_outer_blocks(call->arena, tile->body);
   LS_EACH (inner, replaced)
     ls_call_link(call, inner->id, block->id);
   ls_call_replace(call, target, block);
   LsSite site = ls_call_site(call, block->id);
+  for (int i = 0; i < block->block.matches.len; i++)
+    warn_of_layout(call, site, intrin, i);
   LsSite scope = ls_site_scope(site);
   ls_facts_refresh(call->arena, &call->program, scope.stmt ? scope : site);
   return TRUE;

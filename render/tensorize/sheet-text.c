@@ -2,8 +2,6 @@
 
 #include "render/tensorize/sheet.h"
 
-#include <string.h>
-
 enum {
   SIGN_WIDTH = 2,
   DIVIDER_WIDTH = 3,
@@ -35,14 +33,15 @@ static int line_length(const char *text, int columns) {
 static int write_cell(const Table *table, LsSheetCell cell, LsStanding standing, int *at) {
   if (!cell.text[*at])
     return 0;
-  int hang = *at ? MIN((int)strspn(cell.text, " ") + HANGING_INDENT, table->column / 2) : 0;
+  int hang = MIN(cell.indent + (*at ? HANGING_INDENT : 0), table->column / 2);
   int from = *at, to = from + line_length(cell.text + from, table->column - hang);
-  int start = CLAMP(cell.start, from, to), end = CLAMP(cell.end, from, to);
-  LsStyle rest = standing == LS_STANDING_CAUSE ? LS_STYLE_PLAIN : LS_STYLE_DIM;
   ls_terminal_repeat(table->terminal, LS_STYLE_PLAIN, ' ', hang);
-  ls_terminal_write(table->terminal, rest, cell.text + from, start - from);
-  ls_terminal_write(table->terminal, style_of(standing), cell.text + start, end - start);
-  ls_terminal_write(table->terminal, rest, cell.text + end, to - end);
+  for (int start = from, end; start < to; start = end) {
+    end = MIN(ls_cell_run_end(cell, start), to);
+    gboolean is_context = !cell.marks[start] && standing == LS_STANDING_CAUSE;
+    ls_terminal_write(table->terminal, is_context ? LS_STYLE_PLAIN : style_of(cell.marks[start]),
+                      cell.text + start, end - start);
+  }
   *at = to;
   return hang + ls_terminal_columns(cell.text + from, to - from);
 }
@@ -78,7 +77,7 @@ static int column_width(const LsTerminal *terminal, int indent, const LsSheet *s
     return MAX(MIN_COLUMN, (terminal->width - indent - SIGN_WIDTH - DIVIDER_WIDTH) / 2);
   int widest = MIN_COLUMN;
   LS_EACH (row, sheet->code)
-    widest = MAX(widest, ls_terminal_columns(row.ours.text, -1));
+    widest = MAX(widest, row.ours.indent + ls_terminal_columns(row.ours.text, -1));
   return MIN(widest, WIDEST_COLUMN);
 }
 

@@ -43,32 +43,46 @@ const char *ls_find_words(const char *text, const char *from, const char *words)
   return NULL;
 }
 
-static LsSheetCell make_cell(LsArena *arena, Side side, int depth, const LsExcerpt *excerpt) {
-  if (!side.text)
-    return (LsSheetCell){.text = ""};
-  LsSheetCell cell = {.text = ls_format(arena, "%*s%s", depth * INDENT, "", side.text)};
-  if (!excerpt)
-    return cell;
-  const char *part = excerpt->text ? ls_find_words(cell.text, cell.text, excerpt->text) : NULL;
-  cell.start = part ? part - cell.text : depth * INDENT;
-  cell.end = part ? cell.start + strlen(excerpt->text) : strlen(cell.text);
-  return cell;
+int ls_cell_run_end(LsSheetCell cell, int at) {
+  int end = at;
+  while (cell.text[end] && cell.marks[end] == cell.marks[at])
+    end++;
+  return end;
+}
+
+/* Where the excerpt is not found in the text, all of that is marked. */
+static void mark(const char *text, guint8 *marks, LsExcerpt excerpt, LsStanding standing) {
+  const char *part = excerpt.text ? ls_find_words(text, text, excerpt.text) : NULL;
+  gsize start = part ? part - text : 0;
+  gsize end = start + strlen(part ? excerpt.text : text);
+  for (gsize i = start; i < end; i++)
+    marks[i] = MAX(marks[i], standing);
+}
+
+/* A mismatch belongs to the row that has our node, or theirs if it has none of ours. */
+static gboolean lies_on(const LsMismatch *mismatch, Side ours, Side theirs) {
+  return mismatch->ours.node ? mismatch->ours.node == ours.node
+                             : theirs.node && mismatch->theirs.node == theirs.node;
 }
 
 static void add_row(const Builder *builder, LsSheetRows *rows, int depth, LsPart part, Side ours,
                     Side theirs) {
-  const LsMismatch *found = NULL;
-  LS_EACH (mismatch, builder->comparison->mismatches)
-    if (!found && mismatch->part == part &&
-        ((ours.node && mismatch->ours.node == ours.node) ||
-         (theirs.node && mismatch->theirs.node == theirs.node)))
-      found = mismatch;
-  if (ours.text || theirs.text)
-    ls_list_push(
-        builder->arena, rows,
-        (LsSheetRow){make_cell(builder->arena, ours, depth, found ? &found->ours : NULL),
-                     make_cell(builder->arena, theirs, depth, found ? &found->theirs : NULL),
-                     standing_of(found), found});
+  if (!ours.text && !theirs.text)
+    return;
+  const char *our_text = ours.text ? ours.text : "", *their_text = theirs.text ? theirs.text : "";
+  guint8 *our_marks = ls_new_array(builder->arena, guint8, strlen(our_text) + 1);
+  guint8 *their_marks = ls_new_array(builder->arena, guint8, strlen(their_text) + 1);
+  LsSheetRow row = {.ours = {depth * INDENT, our_text, our_marks},
+                    .theirs = {depth * INDENT, their_text, their_marks}};
+  LS_EACH (mismatch, builder->comparison->mismatches) {
+    if (mismatch->part != part || !lies_on(mismatch, ours, theirs))
+      continue;
+    mark(our_text, our_marks, mismatch->ours, standing_of(mismatch));
+    mark(their_text, their_marks, mismatch->theirs, standing_of(mismatch));
+    row.mismatch = row.mismatch ? row.mismatch : mismatch;
+  }
+  row.standing = standing_of(row.mismatch);
+  ls_list_push(builder->arena, rows, row);
 }
 
 static const char *spell_range(LsArena *arena, LsRange range) {

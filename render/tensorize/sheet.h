@@ -10,8 +10,9 @@ typedef enum {
 } LsStanding;
 
 typedef struct {
-  const char *text; /* with its indentation; "" where this side has nothing */
-  int start, end;   /* the bytes that differ */
+  int indent;          /* in columns */
+  const char *text;    /* "" where this side has nothing */
+  const guint8 *marks; /* an LsStanding for each byte */
 } LsSheetCell;
 
 typedef struct {
@@ -39,3 +40,6 @@ const char *ls_standing_sign(LsStanding standing);
 
 /* The next place in @text, at or after @from, where @words stand as whole words; or NULL. */
 const char *ls_find_words(const char *text, const char *from, const char *words);
+
+/* The end of the run of equal marks that starts at byte @at of @cell. */
+int ls_cell_run_end(LsSheetCell cell, int at);

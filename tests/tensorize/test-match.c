@@ -55,6 +55,12 @@ static const Case block_cases[] = {
      "no place for `k_0`",
      NULL,
      "tensorize(m_1"},
+    {"block-for-loop",
+     {{"tensorize(m_1", "tensorize(block"}},
+     "loops",
+     "has 0 loops",
+     NULL,
+     "tensorize(m_1"},
     {"order",
      {{ORDER, "m_0, n_0, k_0, k_1, m_1, n_1"}, {"tensorize(m_1", "tensorize(k_1"}},
      "loops",
@@ -308,6 +314,32 @@ static void test_two_causes(void) {
   assert_repair(timeline, "transform_layout");
 }
 
+/* A copy at the root keeps the operand's rows. One that is attached shrinks to the tile. */
+static void test_stride_of_a_copy(void) {
+  g_autofree char *matching = variant_text("tile-product.py", MENDS);
+  g_autofree char *at_root = changed_text(
+      matching, (Change[MAX_CHANGES]){
+                    {"\"lda\"", "8"},
+                    {DECOMPOSE, "copy = sch.cache_read(block, 0, \"global\")\n" DECOMPOSE}});
+  g_autoptr(LsTimeline) warned = load_text(at_root);
+  g_assert_cmpint(ls_timeline_count(warned, LS_SEVERITY_WARNING), ==, 1);
+  assert_contains(warned->diagnostics.items[0]->message, "at 8, but in `X_global` it is 16");
+
+  g_autofree char *attached = changed_text(
+      at_root, (Change[MAX_CHANGES]){{DECOMPOSE, "sch.compute_at(copy, k_0)\n" DECOMPOSE}});
+  g_autoptr(LsTimeline) quiet = load_text(attached);
+  g_assert_cmpint(quiet->diagnostics.len, ==, 0);
+}
+
+static void test_alignment(void) {
+  g_autofree char *matching = variant_text("tile-product.py", MENDS);
+  g_autofree char *text = changed_text(
+      matching, (Change[MAX_CHANGES]){{"strides=[\"lda", "align=128, strides=[\"lda"}});
+  g_autoptr(LsTimeline) timeline = load_text(text);
+  g_assert_cmpint(ls_timeline_count(timeline, LS_SEVERITY_WARNING), ==, 1);
+  assert_contains(timeline->diagnostics.items[0]->message, "aligned to 64 bytes");
+}
+
 static void test_take(void) {
   g_autoptr(LsTimeline) timeline = ls_test_load_file("fixtures/tensorize/take.py");
   const LsDiag *error = ls_test_first_error(timeline);
@@ -373,6 +405,8 @@ int main(int argc, char **argv) {
   add_cases("block", block_cases, G_N_ELEMENTS(block_cases), test_block);
   add_cases("stage", stage_cases, G_N_ELEMENTS(stage_cases), test_stage);
   g_test_add_func("/tensorize/two-causes", test_two_causes);
+  g_test_add_func("/tensorize/stride-of-a-copy", test_stride_of_a_copy);
+  g_test_add_func("/tensorize/alignment", test_alignment);
   g_test_add_func("/tensorize/take", test_take);
   g_test_add_func("/tensorize/take-with-narrow-ids", test_take_with_narrow_ids);
   g_test_add_func("/tensorize/runs-by-description", test_runs_by_description);
