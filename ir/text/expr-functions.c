@@ -201,8 +201,15 @@ static LsPyValue call_cast(LsPyCall *call) {
     ls_py_bind(call, "dtype value span?", &dtype, &value, NULL);
   else
     ls_py_bind(call, "value dtype span?", &value, &dtype, NULL);
-  return ls_expr_value(call->py,
-                       ls_cast_value(call->py, ls_to_type(call->py, dtype, LS_VOID), value));
+  LsType type = ls_to_type(call->py, dtype, LS_VOID);
+  const LsExpr *cast = ls_cast_value(call->py, type, value);
+  /* T.Cast is the node itself, so unlike T.cast it leaves a constant as it is. */
+  if (call->tag == TYPE_FIRST && (cast->kind == LS_EXPR_INT || cast->kind == LS_EXPR_FLOAT)) {
+    const LsExpr *constant = ls_to_expr(call->py, value);
+    if (!ls_type_equal(constant->type, type))
+      cast = ls_expr_new(ls_py_arena(call->py), LS_EXPR_CAST, type, LS_LIST_OF(LsExprs, constant));
+  }
+  return ls_expr_value(call->py, cast);
 }
 
 static LsPyValue call_const(LsPyCall *call) {
