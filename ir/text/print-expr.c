@@ -282,7 +282,9 @@ void ls_put_access(LsPrinter *printer, const LsBuffer *buffer, LsExprs indices) 
   for (int i = 0; i < indices.len; i++) {
     const LsExpr *index = indices.items[i];
     ls_put_separator(printer, i);
-    if (index->kind == LS_EXPR_RAMP && ls_expr_is_int(index->b, 1)) {
+    /* Current releases read a slice as a region, which cannot be an operand. */
+    if (index->kind == LS_EXPR_RAMP && ls_expr_is_int(index->b, 1) &&
+        printer->dialect == LS_DIALECT_TIR) {
       const LsExpr *lanes = ls_int(printer->arena, index->a->type, index->type.lanes);
       put_slice(printer, (LsRange){index->a, lanes});
     } else {
