@@ -236,7 +236,7 @@ static gboolean is_one_row(const LsDiffRow *row) {
   return row->before.line && row->after.line && row->change != LS_CHANGE_CHANGED;
 }
 
-/* An old line follows its new form, unless it has none or stood under a line that has none. */
+/* An old line keeps its depth below the nearest line round it that both programs share. */
 static LsDiffRows shift_old_lines(LsArena *arena, LsDiffRows rows) {
   LS_LIST(const LsDiffRow *) headers = {0};
   rows = ls_list_copy(arena, rows);
@@ -248,7 +248,7 @@ static LsDiffRows shift_old_lines(LsArena *arena, LsDiffRows rows) {
     while (headers.len > 0 && ls_list_last(headers)->before.line->indent >= indent)
       headers.len--;
     const LsDiffRow *header = headers.len > 0 ? ls_list_last(headers) : NULL;
-    if (row->after.line && (is_one_row(row) || !header || header->after.line))
+    if (is_one_row(row))
       row->before.shift = row->after.line->indent - indent;
     else if (header)
       row->before.shift = header->before.shift;
