@@ -116,6 +116,9 @@ static const Case cases[] = {
 
     {"may-alias", "", "F(p, x, y); F(q, dy, z); B(p, x, y);", "undecidable: one address", TRUE},
     {"may-differ", "", "F(p, x, y); B(p, x + n, y);", "undecidable: may not be", TRUE},
+    {"assigned-name", "void up(engine_ext &e, desc &d, float *v, float *r) { F(d, v, r); }\n",
+     "float *late; late = load(); up(e, p, late, y); B(p, x, y);", "undecidable: under `late`",
+     TRUE},
     {"callback", "", "F(p, x, y); hooks[0](); B(p, x, y);", "undecidable: another forward", TRUE},
     {"method-elsewhere", "", "F(p, x, y); model->step(); B(p, x, y);", "undecidable: `step`", TRUE},
     {"object-escapes", "", "dnnl::memory w; F(p, x, y, &w); keep(w); B(p, x, y, &w);",

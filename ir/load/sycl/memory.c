@@ -65,7 +65,9 @@ LsOperand ls_sycl_load(LsSyclReader *reader, LsAddress place) {
 void ls_sycl_store(LsSyclReader *reader, LsAddress place, LsAddress value) {
   if (!place.origin)
     return;
-  ls_sycl_thing(reader, place)->n_writes++;
+  LsThing *holder = ls_sycl_thing(reader, place), *thing = ls_sycl_thing(reader, value);
+  holder->n_writes++;
+  thing->name = thing->name ? thing->name : holder->name;
   put(reader, place, value);
 }
 
