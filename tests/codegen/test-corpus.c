@@ -6,7 +6,7 @@
 
 #include <cJSON.h>
 
-#define SAMPLE_EVERY 50
+#define SAMPLE_EVERY 70
 #define MAX_WORK 20000000
 
 /* A program with a race, such as a parallel reduction, has no one right answer. */

@@ -7,9 +7,6 @@
 #include "ir/core/rewrite.h"
 #include "ir/core/walk.h"
 
-/* A value that is deeper than this is kept in memory, and not written out at each use. */
-#define MAX_INLINED_DEPTH 8
-
 typedef struct {
   LsLowering *lowering;
   LsKnown known;
@@ -181,7 +178,7 @@ static Synced sync_branch(Context context, const LsStmt *branch) {
 static Synced sync_let(Context context, const LsStmt *let) {
   LsArena *arena = context.known.arena;
   const LsExpr *value = let->let.value;
-  if (!ls_reads_memory(value) && value->depth <= MAX_INLINED_DEPTH && ls_has_barrier(let->body))
+  if (!ls_reads_memory(value) && value->depth <= LS_MAX_INLINED_DEPTH && ls_has_barrier(let->body))
     return sync_stmt(context, ls_stmt_with_var(arena, let->body, let->let.var, value));
 
   Context inner = context;

@@ -51,7 +51,7 @@ static const LsStmt *move_on_chip(const Walker *self, const LsStmt *allocation) 
   const LsBuffer *buffer = allocation->buffer;
   LsBufferUses uses = ls_uses(arena, allocation->body, buffer);
   if (ls_buffer_memory(buffer) != LS_MEMORY_GLOBAL || uses.len == 0 ||
-      ls_buffer_escapes(arena, allocation->body, buffer))
+      ls_buffer_escapes(allocation->body, buffer))
     return allocation;
   LsStmts common = ls_common_loops(uses);
   if (!has_launch(self->around) && (common.len == 0 || !ls_is_launch(common.items[0])))

@@ -55,6 +55,10 @@ LsKnown ls_known_lasting(LsKnown known, const LsExpr *condition);
 /* Simplifies @stmt, and drops unit loops and branches that are decided. NULL if nothing is left. */
 const LsStmt *ls_tidy(LsKnown known, const LsStmt *stmt);
 
+/* A deeper value is never written out at each use of its variable: a chain of such would double
+ * in size at every link. */
+#define LS_MAX_INLINED_DEPTH 12
+
 /* The annotation that asks for the small loops at and below a loop to be unrolled. */
 #define LS_AUTO_UNROLL "pragma_auto_unroll_max_step"
 

@@ -136,7 +136,7 @@ static const LsStmt *sink_into_kernel(LsArena *arena, const LsStmt *allocation) 
   LsStmts loops = ls_stmt_collect(arena, allocation->body, LS_STMT_LOOP), homes = {0};
   LS_EACH (loop, loops)
     if (ls_is_launch(loop) && !ls_is_launch(loop->body) &&
-        (ls_uses(arena, loop, buffer).len > 0 || ls_buffer_escapes(arena, loop, buffer)))
+        (ls_uses(arena, loop, buffer).len > 0 || ls_buffer_escapes(loop, buffer)))
       ls_list_push(arena, &homes, loop);
   if (homes.len != 1 || ls_buffer_memory(buffer) == LS_MEMORY_GLOBAL)
     return allocation;
@@ -147,7 +147,7 @@ static const LsStmt *sink(Placer *self, const LsStmt *allocation) {
   LsArena *arena = self->base.arena;
   const LsStmt *body = allocation->body;
   LsBufferUses uses = ls_uses(arena, body, allocation->buffer);
-  if (ls_buffer_escapes(arena, body, allocation->buffer))
+  if (ls_buffer_escapes(body, allocation->buffer))
     return sink_into_kernel(arena, allocation);
   if (uses.len == 0)
     return body;

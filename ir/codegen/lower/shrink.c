@@ -96,7 +96,7 @@ static LsExprs aligned_strides(const LsLowering *lowering, const LsBuffer *buffe
 static const LsStmt *shrink_allocation(const Shrinker *self, const LsStmt *allocation) {
   LsArena *arena = self->base.arena;
   const LsBuffer *buffer = allocation->buffer;
-  if (ls_buffer_escapes(arena, allocation->body, buffer))
+  if (ls_buffer_escapes(allocation->body, buffer))
     return allocation;
 
   LsBufferUses uses = ls_uses(arena, allocation->body, buffer);

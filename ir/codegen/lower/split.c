@@ -43,7 +43,7 @@ static const LsStmt *wrap(Splitter *self, const LsStmt *stmt) {
 
 static const LsStmt *give_each_thread_a_row(const Splitter *self, const LsStmt *allocation) {
   LsArena *arena = self->lowering->arena;
-  if (!ls_buffer_escapes(arena, allocation->body, allocation->buffer))
+  if (!ls_buffer_escapes(allocation->body, allocation->buffer))
     return ls_widen_allocation(arena, allocation, &self->wrapper->loop);
   return ls_lowering_fail(
       self->lowering, "codegen/unsupported", allocation,

@@ -97,21 +97,37 @@ LsInterval ls_use_interval(LsKnown known, const LsBufferUse *use, int axis, LsSt
   return (LsInterval){end_if_fixed(use, interval.min), end_if_fixed(use, interval.max)};
 }
 
-gboolean ls_buffer_escapes(LsArena *arena, const LsStmt *stmt, const LsBuffer *buffer) {
-  LsBufferUses uses = ls_uses(arena, stmt, NULL);
-  LS_EACH (use, uses)
-    if (use.buffer != buffer && use.buffer->data == buffer->data)
-      return TRUE;
-  LsStmts views = ls_stmt_collect(arena, stmt, LS_STMT_DECLARE);
-  LS_EACH (view, views)
-    if (view->buffer->data == buffer->data)
-      return TRUE;
-  LsExprs calls = ls_stmt_collect_exprs(arena, stmt, LS_EXPR_CALL);
-  LS_EACH (call, calls)
-    if (g_str_equal(call->name, "address_of") && call->args.len == 1 &&
-        call->a->kind == LS_EXPR_LOAD && call->a->buffer == buffer)
-      return TRUE;
-  return ls_stmt_uses(stmt, buffer->data);
+typedef struct {
+  const LsBuffer *buffer;
+  gboolean escapes;
+} Escape;
+
+static gboolean is_alias(const Escape *search, const LsBuffer *other) {
+  return other != search->buffer && other->data == search->buffer->data;
+}
+
+static gboolean search_expr(const LsExpr *e, void *data) {
+  Escape *search = data;
+  gboolean takes_address = e->kind == LS_EXPR_CALL && g_str_equal(e->name, "address_of") &&
+                           e->args.len == 1 && e->a->kind == LS_EXPR_LOAD &&
+                           e->a->buffer == search->buffer;
+  search->escapes |= takes_address || e == search->buffer->data ||
+                     (e->kind == LS_EXPR_LOAD && is_alias(search, e->buffer));
+  return !search->escapes;
+}
+
+static gboolean search_stmt(const LsStmt *stmt, void *data) {
+  Escape *search = data;
+  search->escapes |= (stmt->kind == LS_STMT_STORE && is_alias(search, stmt->store.buffer)) ||
+                     (stmt->kind == LS_STMT_DECLARE && is_alias(search, stmt->buffer));
+  ls_stmt_walk_own_exprs(stmt, search_expr, search);
+  return !search->escapes;
+}
+
+gboolean ls_buffer_escapes(const LsStmt *stmt, const LsBuffer *buffer) {
+  Escape search = {buffer, FALSE};
+  ls_stmt_walk(stmt, search_stmt, &search);
+  return search.escapes;
 }
 
 gboolean ls_reads_memory(const LsExpr *e) {

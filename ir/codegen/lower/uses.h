@@ -27,7 +27,7 @@ LsStmts ls_common_loops(LsBufferUses uses);
 LsInterval ls_use_interval(LsKnown known, const LsBufferUse *use, int axis, LsStmts loops);
 
 /* Whether @stmt reaches @buffer's storage other than by indexing @buffer. */
-gboolean ls_buffer_escapes(LsArena *arena, const LsStmt *stmt, const LsBuffer *buffer);
+gboolean ls_buffer_escapes(const LsStmt *stmt, const LsBuffer *buffer);
 
 gboolean ls_reads_memory(const LsExpr *e);
 gboolean ls_exprs_have(LsExprs exprs, const LsExpr *e);

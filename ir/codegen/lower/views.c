@@ -37,7 +37,7 @@ static const LsStmt *drop_declaration(LsRewriter *rewriter, const LsStmt *stmt) 
 static const LsStmt *resolve(LsRewriter *rewriter, const LsStmt *stmt) {
   LsArena *arena = rewriter->arena;
   stmt = ls_rewrite_children(rewriter, stmt);
-  if (stmt->kind != LS_STMT_ALLOCATE)
+  if (stmt->kind != LS_STMT_ALLOCATE || !ls_buffer_escapes(stmt->body, stmt->buffer))
     return stmt;
   const LsBuffer *storage = stmt->buffer;
   LsBufferUses uses = ls_uses(arena, stmt->body, NULL);

@@ -96,7 +96,7 @@ gint64 ls_constant_bytes(const LsBuffer *buffer) {
 static LsFragment unsupported(LsWriter *writer, const LsExpr *e) {
   const char *what = e->kind == LS_EXPR_CALL     ? ls_format(writer->arena, "`T.%s`", e->name)
                      : e->kind == LS_EXPR_OPAQUE ? ls_format(writer->arena, "`%s`", e->name)
-                                                 : "an expression that is no number";
+                                                 : "this expression";
   gboolean names_callee = e->kind == LS_EXPR_CALL && e->args.len > 0 &&
                           e->a->kind == LS_EXPR_STRING && g_str_has_prefix(e->name, "call_");
   if (names_callee)
@@ -121,7 +121,7 @@ LsFragment ls_c_fragment(LsWriter *writer, const LsExpr *e) {
     return float_constant(writer, e);
   if (e->kind == LS_EXPR_VAR)
     return literal(ls_write_lookup(writer, e, e->name).name);
-  if (e->kind == LS_EXPR_LET)
+  if (e->kind == LS_EXPR_LET && e->b->depth <= LS_MAX_INLINED_DEPTH)
     return ls_c_fragment(writer, ls_expr_with_var(arena, e->args.items[2], e->a, e->b));
   if (!is_operation(e) && e->kind != LS_EXPR_LOAD && e->kind != LS_EXPR_RAMP &&
       e->kind != LS_EXPR_BROADCAST)
