@@ -3,6 +3,7 @@
 
 #include "ir/load/decode.h"
 #include "ir/load/dump/dump.h"
+#include "ir/load/log/log.h"
 #include "ir/load/printed.h"
 #include "ir/load/script.h"
 #include "ir/load/sycl/sycl.h"
@@ -20,6 +21,7 @@ typedef struct {
 static const Reader readers[] = {
     {ls_is_sycl, ls_load_sycl},
     {ls_is_cann_graph, ls_load_cann_graph},
+    {ls_is_log, ls_load_log},
     {ls_is_legacy_ir, ls_load_legacy_ir},
     {NULL, ls_load_script},
 };

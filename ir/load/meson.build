@@ -35,3 +35,4 @@ ir_sources += files(
 subdir('sycl')
 subdir('autofuse')
 subdir('dump')
+subdir('log')

@@ -87,3 +87,11 @@
     .advice = "Give the trace the module that it was recorded on.",
     .example = "[[[\"GetLoops\", [\"b0\"], [], [\"l1\"]]], []]",
 },
+{
+    .name = "input/logged-error",
+    .summary = "The log holds an error that Loopscope can only quote.",
+    .why = "A diagnosis needs the program and the call. This log lacks one of them, or its error "
+           "is not one of a schedule.",
+    .advice = "Open the script itself, or run it under `loopscope record`.",
+    .example = "TVMError: Check failed: (ret == 0) is false",
+},

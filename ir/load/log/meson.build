@@ -1,0 +1,7 @@
+ir_sources += files(
+  'log.c',
+  'program.c',
+  'reenact.c',
+  'stages.c',
+  'text.c',
+)
