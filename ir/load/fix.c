@@ -22,6 +22,7 @@ typedef struct {
   const LsTimeline *original;
   const LsDiag *diag;
   const LsModule *without_step; /* what deleting the user's step gives, or NULL */
+  LsReplay verified;            /* the original, once that is needed */
   GHashTable *seen;             /* the texts replayed so far */
   gint64 deadline;
 } Search;
@@ -146,12 +147,22 @@ static gboolean goes_in_circles(const Trail *trail) {
   return FALSE;
 }
 
-/* The first error that the fix answers for: not one that verification finds in an earlier step,
- * which the edits have left alone. */
-static const LsDiag *first_error(const Search *search, const Trail *trail, LsDiags errors) {
+/* Whether verification finds @error in the original too, at a step before the one being fixed. */
+static gboolean is_earlier_fault(Search *search, const LsDiag *error) {
+  if (!g_str_has_prefix(error->code->name, "verify/") || error->step >= search->diag->step)
+    return FALSE;
+  if (!search->verified.timeline)
+    search->verified = ls_replay_of(search->arena, search->original, TRUE, search->options);
+  LS_EACH (old, search->verified.errors)
+    if (old->step == error->step && is_same_complaint(old, error))
+      return TRUE;
+  return FALSE;
+}
+
+/* The first error that the fix answers for. */
+static const LsDiag *first_error(Search *search, LsDiags errors) {
   LS_EACH (error, errors)
-    if (!g_str_has_prefix(error->code->name, "verify/") || error->step >= search->diag->step ||
-        trail->edits.len == 0 || error->span.end > trail->edits.items[0].span.start)
+    if (!is_earlier_fault(search, error))
       return error;
   return NULL;
 }
@@ -207,7 +218,7 @@ static void judge(Search *search, Trail *trail, guint max_replays, FoundList *fo
   gboolean loads = ls_timeline_count(trail->timeline, LS_SEVERITY_ERROR) == 0;
   LsReplay replay =
       ls_replay_of(search->arena, trail->timeline, loads && !trail->then, search->options);
-  trail->error = first_error(search, trail, replay.errors);
+  trail->error = first_error(search, replay.errors);
   if (trail->error && goes_in_circles(trail))
     return;
   if ((trail->error || trail->then) && trail->n_moves < MAX_MOVES) {
@@ -223,8 +234,9 @@ static void judge(Search *search, Trail *trail, guint max_replays, FoundList *fo
   if (trail->error && !gets_further(search, trail))
     return;
   if (!loads || trail->then) {
+    int n_loading = replay.errors.len;
     replay = ls_replay_of(search->arena, trail->timeline, TRUE, search->options);
-    if (first_error(search, trail, replay.errors) != trail->error)
+    if (first_error(search, ls_list_slice(replay.errors, n_loading, replay.errors.len)))
       return;
   }
   accept(search, trail, &replay, found);

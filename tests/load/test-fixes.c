@@ -226,6 +226,16 @@ static void test_layout_is_kept(void) {
                                  "i)\r\n\ts[total].compute_at(s[out], i)\r\nbuild()"));
 }
 
+/* Moving the calls about would leave the stage at the root, whatever becomes of the later error. */
+static void test_later_error_hides_nothing(void) {
+  g_autoptr(LsTimeline) timeline =
+      ls_test_load(SMOOTH "s[mid].set_scope('local')\n" THREADS "s[out].reorder(x, x)");
+  g_autoptr(LsArena) arena = ls_arena_new();
+  LsRepaired result = ls_fix_all(arena, timeline, NULL);
+  g_assert_cmpint(result.repairs.len, ==, 0);
+  g_assert_cmpint(result.remaining.len, ==, 2);
+}
+
 static void test_cancelled(void) {
   g_autoptr(LsTimeline) timeline = ls_test_load(DIAMOND "s[total].compute_inline()");
   g_autoptr(GCancellable) cancellable = g_cancellable_new();
@@ -245,6 +255,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/fixes/fixtures/half-precision-sum", test_half_precision_sum);
   g_test_add_func("/fixes/warning", test_warning);
   g_test_add_func("/fixes/layout-is-kept", test_layout_is_kept);
+  g_test_add_func("/fixes/later-error-hides-nothing", test_later_error_hides_nothing);
   g_test_add_func("/fixes/cancelled", test_cancelled);
   return g_test_run();
 }
