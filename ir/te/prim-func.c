@@ -104,12 +104,14 @@ static const LsStmt *build_block(Builder *builder, const LsTeOp *op, const Nest 
   LS_EACH (output, outputs)
     ls_list_push(arena, &targets, ls_load(arena, output, indices));
   body = ls_substitute(arena, &to_block, body);
+  /* An axis stays in an index even where a condition leaves it only one value. */
+  LsKnown known = {.arena = arena, .keep_unit_vars = TRUE};
   if (reduces) {
-    body = ls_expr_with_args(arena, body, ls_simplify_all(ls_known_new(arena), body->args));
+    body = ls_expr_with_args(arena, body, ls_simplify_all(known, body->args));
     stmt.block.init = ls_te_store_all(arena, targets, body->reduction->reducer.identities);
     stmt.body = ls_te_reduce_update(arena, body, targets);
   } else {
-    body = ls_simplify(ls_known_new(arena), body);
+    body = ls_simplify(known, body);
     stmt.body = ls_te_store_all(arena, targets, LS_LIST_OF(LsExprs, body));
   }
   return ls_te_block(arena, stmt);
