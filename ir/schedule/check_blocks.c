@@ -222,7 +222,8 @@ gboolean ls_check_leaf(LsCall *call, const LsStmt *block) {
 }
 
 gboolean ls_check_affine(LsCall *call, LsSite block, const LsStmt *outer) {
-  if (call->forced || ls_facts_of(&call->program, block.stmt).affine_binding ||
+  if (call->forced || block.stmt->block.axes.len == 0 ||
+      ls_facts_of(&call->program, block.stmt).affine_binding ||
       (outer && ls_binding_is_affine(call->arena, block, outer)))
     return TRUE;
   ls_refuse(call, "schedule/not-affine", block.stmt,

@@ -5,7 +5,6 @@
 #include "ir/schedule/build.h"
 #include "ir/schedule/checks.h"
 #include "ir/schedule/dataflow.h"
-#include "ir/schedule/facts.h"
 #include "ir/schedule/stage.h"
 #include "ir/text/print.h"
 
@@ -182,7 +181,6 @@ static gboolean copy_at(LsCall *call, gboolean is_write) {
   const LsStmt *copy = copy_block(arena, cache->name, outer, copied, is_write ? buffer : cache);
   ls_call_replace(call, loop, ls_stmt_with_body(arena, loop.stmt, ls_seq(arena, body)));
   ls_call_add_stage(call, slot, copy, ls_site_scope(loop).stmt, cache);
-  ls_facts_set(arena, &call->program, (LsBlockFacts){copy->id, TRUE, TRUE, TRUE});
   call->outcome.result = ls_arg_of_stmt(copy);
   return TRUE;
 }

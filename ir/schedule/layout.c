@@ -4,15 +4,27 @@
 #include "ir/core/walk.h"
 #include "ir/schedule/build.h"
 #include "ir/schedule/checks.h"
+#include "ir/schedule/facts.h"
 #include "ir/schedule/layout_padding.h"
 #include "ir/text/print.h"
+
+/* TVM looks for the function just outside the block's scope. */
+static gboolean check_at_top(LsCall *call, LsSite block, const LsBuffer *parameter) {
+  LsSite scope = ls_site_scope(block);
+  return scope.path.len <= 1 || call->forced ||
+         ls_refuse(
+             call, "schedule/nested-parameter", block.stmt,
+             "Could not get the corresponding function in the schedule state of the statement",
+             "parameter `%s` is named through `%s`, which lies inside block `%s`", parameter->name,
+             block.stmt->block.name, scope.stmt->block.name);
+}
 
 /* Sets @owner to the block that allocates @buffer, or to the root for a parameter. */
 static gboolean check_owner(LsCall *call, LsSite block, const LsBuffer *buffer, LsSite *owner) {
   *owner = ls_func_has_param(block.func, buffer) ? ls_site_ancestor(block, 0)
                                                  : ls_site_allocator(block, buffer);
   if (owner->stmt)
-    return TRUE;
+    return !ls_func_has_param(block.func, buffer) || check_at_top(call, block, buffer);
   ls_refuse(call, "schedule/buffer-view", block.stmt,
             "The input buffer is defined in `match_buffer` of a block, it is expected to be a "
             "function parameter or allocated by a block",
@@ -110,6 +122,14 @@ static gboolean refuse_padding(LsCall *call, const LsStmt *block, const LsRelayo
                          ls_print_expr(arena, inverse->padding));
 }
 
+static gboolean is_stored_to(LsArena *arena, const LsStmt *owner, const LsBuffer *buffer) {
+  LsStmts stores = ls_stmt_collect(arena, owner, LS_STMT_STORE);
+  LS_EACH (store, stores)
+    if (store->store.buffer == buffer)
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean transform_layout(LsCall *call) {
   LsArena *arena = call->arena;
   LsSite block = ls_arg_site(call, "block");
@@ -145,6 +165,9 @@ static gboolean transform_layout(LsCall *call) {
          inverse.padding ? ls_relayout_padded(arena, owner.stmt, &relayout, &inverse, pad_value)
                          : ls_relayout_stmt(arena, owner.stmt, &relayout),
          buffer, relayout.after);
+  /* When it adds assumptions, TVM forgets all that it knew of the block that gets them. */
+  if (inverse.padding && !is_stored_to(arena, owner.stmt, buffer))
+    ls_facts_set(arena, &call->program, (LsBlockFacts){.block = owner.stmt->id});
   if (ls_func_has_param(block.func, buffer))
     call->outcome.relayout = ls_arena_copy(arena, &relayout, sizeof relayout);
   return TRUE;

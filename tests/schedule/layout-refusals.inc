@@ -18,6 +18,13 @@
     {"schedule/layout-padding", "dense",
      "sch.transform_layout('dot', 'dot', lambda i, j: (i // 4, j, i % 4))",
      "from (10, 8) to (3, 8, 4)"},
+    {"schedule/nested-parameter", "dense",
+     "sch.blockize(dot_j); sch.transform_layout('dot', 'W', lambda k, j: (j, k))",
+     "inside block `dot_o`"},
+    {"schedule/not-stage-pipeline", "dense",
+     "sch.transform_layout('square', 'X', lambda i, k: (i, k // 4, k % 4), pad_value=0.0)\n"
+     "sch.compute_inline('square')",
+     "from an earlier step"},
     {"schedule/pad-value", "dense",
      "sch.transform_layout('dot', 'dot', lambda i, j: (j, i), pad_value=0)", "`0` is int32"},
     {"schedule/bad-argument", "dense", "sch.set_axis_separator('dot', 'dot', [3])",

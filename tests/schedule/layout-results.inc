@@ -52,6 +52,10 @@
      "smooth",
      "sch.loop_partition(out_x, [2, None, 3])",
      {"T.block(\"out_x_common\")", "x0 in range(2)", "x1 in range(2, 13)", "x2 in range(13, 16)"}},
+    {"reorder-around-partition",
+     "dense",
+     "a, b = sch.split(act_i, [2, 5]); sch.loop_partition(act_j, [2]); sch.reorder(b, a)",
+     {"for i_1, i_0 in T.grid(5, 2)", "T.block(\"act_j_common\")"}},
     {"decompose-padding",
      "dense",
      "sch.pad_einsum('square', [4, 1])\n"

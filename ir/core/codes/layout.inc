@@ -45,11 +45,21 @@
                "pad_value=0)",
 },
 {
+    .name = "schedule/nested-parameter",
+    .summary = "A parameter's layout is changed through a block that lies inside another.",
+    .why = "TVM looks for the function's parameters directly around the block's scope; this "
+           "is a limit of its primitive.",
+    .advice = "Name the buffer through the outer block, or change the layout before "
+              "`blockize`.",
+    .example = "sch.blockize(j)\n"
+               "sch.transform_layout(\"C\", (\"write\", 0), lambda i, j: (j, i))",
+},
+{
     .name = "schedule/not-trivial-binding",
-    .summary = "An axis of the block is not bound to a single loop.",
+    .summary = "The block's axes are not its loops, one for one and in order.",
     .why = "`transform_block_layout` throws the block's loops away and makes one for each new "
-           "axis, which would undo any split or fusion.",
-    .advice = "Change the block's layout first, and split or fuse the new loops.",
+           "axis, which would undo any split, fusion or reordering.",
+    .advice = "Change the block's layout first, and then reshape the new loops.",
     .example = "sch.split(i, factors=[None, 4])\n"
                "sch.transform_block_layout(\"B\", lambda i, j: (j, i))",
 },
