@@ -29,6 +29,9 @@ IMPORTS = [
     "from tvm.script import tirx as T",
 ]
 CALLS_PER_CASE = 10
+# After these, later calls have no defined result: the first leaves a sequence inside a sequence,
+# in which TVM misplaces new stages, and the others declare regions that are false.
+LAST_CALLS = {"cache_index", "annotate_buffer_access", "unsafe_hide_buffer_access"}
 SECONDS_PER_CASE = 120
 
 
@@ -61,7 +64,7 @@ def loopscope(script: list[str], *arguments: str) -> subprocess.CompletedProcess
 
 
 def first_error(script: list[str]) -> Any:
-    done = loopscope(script, "check", "--json")
+    done = loopscope(script, "steps", "--json")
     if done.returncode not in (0, 1):
         return {"code": f"exit {done.returncode}", "line": 0, "message": done.stderr}
     errors = [d for d in json.loads(done.stdout)["diagnostics"] if d["severity"] == "error"]
@@ -134,8 +137,8 @@ def record(seed: int, limit: int, progress: Connection) -> list[Call]:
         else:
             script = [*script, line]
             calls.append(Call(primitive, script, names["sch"].mod["main"]))
-            if primitive == "cache_index":
-                break  # It leaves a sequence inside a sequence, in which TVM misplaces later stages.
+            if primitive in LAST_CALLS:
+                break
     return calls
 
 

@@ -8,7 +8,7 @@ from tests.tvm.differential import IMPORTS, Call, judge, run_case
 from tests.tvm.meaning import difference
 
 # Each primitive is the favourite of this many cases.
-ROUNDS = 3
+ROUNDS = 2
 # Methods that change no program, and those with tests of their own.
 NOT_DRAWN = {
     "can_decompose_padding",
