@@ -56,7 +56,7 @@ void ls_solver_free(LsSolver *solver) {
 }
 
 void ls_solver_begin(LsSolver *solver, LsArena *arena, LsQuota quota, GCancellable *cancellable) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&solver->lock);
+  g_mutex_lock(&solver->lock);
   solver->arena = arena;
   solver->cancellable = cancellable;
   pthread_getcpuclockid(pthread_self(), &solver->clock);
@@ -66,12 +66,14 @@ void ls_solver_begin(LsSolver *solver, LsArena *arena, LsQuota quota, GCancellab
   isl_ctx_reset_operations(solver->context);
   isl_ctx_set_max_operations(solver->context, quota.operations);
   g_cond_signal(&solver->changed);
+  g_mutex_unlock(&solver->lock);
 }
 
 gboolean ls_solver_end(LsSolver *solver) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&solver->lock);
+  g_mutex_lock(&solver->lock);
   solver->arena = NULL;
   solver->cancellable = NULL;
+  g_mutex_unlock(&solver->lock);
   return !ls_solver_failed(solver);
 }
 

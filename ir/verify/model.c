@@ -177,7 +177,7 @@ gboolean ls_type_holds(LsType to, LsType from) {
   if (to.kind == from.kind)
     return to.bits >= from.bits;
   if (to.kind == LS_TYPE_FLOAT)
-    return ls_type_is_float(from) && to.bits > from.bits;
+    return to.bits > from.bits && (ls_type_is_float(from) || to.bits == 64);
   return from.kind == LS_TYPE_BOOL
              ? ls_type_is_integer(to) && to.bits > 1
              : to.kind == LS_TYPE_INT && from.kind == LS_TYPE_UINT && to.bits > from.bits;

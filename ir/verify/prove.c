@@ -397,6 +397,13 @@ static const LsMap *equal_leaves(Prover *self, const LsTerm *a, const LsTerm *b,
   return ls_map_agreeing(solver, pairs, a->buffer->shape.len);
 }
 
+/* NaN unless @term is a constant that a double holds exactly. */
+static double constant_of(const LsTerm *term) {
+  if (term->kind == LS_TERM_INTEGER && term->expr->kind == LS_EXPR_INT && term->type.bits <= 32)
+    return (double)term->expr->value;
+  return term->kind == LS_TERM_REAL ? term->real : NAN;
+}
+
 /* @a is a term of the first program, and @b of the second. */
 static const LsMap *equal(Prover *self, const LsTerm *a, const LsTerm *b, const LsMap *pairs) {
   if (ls_map_is_empty(self->solver, pairs) || ls_solver_failed(self->solver))
@@ -410,7 +417,7 @@ static const LsMap *equal(Prover *self, const LsTerm *a, const LsTerm *b, const 
   if (a->kind == LS_TERM_FOLD || b->kind == LS_TERM_FOLD)
     return equal_folds(self, a, b, pairs);
   if (a->kind != b->kind)
-    return none(self, pairs);
+    return constant_of(a) == constant_of(b) ? pairs : none(self, pairs);
   if (a->kind != LS_TERM_OPERATION)
     return equal_leaves(self, a, b, pairs);
   return is_same_operation(self, a, b) ? equal_operands(self, a, b, pairs) : none(self, pairs);

@@ -52,6 +52,13 @@ static const Case cases[] = {
      {COPY, "W = T.alloc_buffer((8,), 'float64')\nfor i in range(8):\n"
             "    W[i] = T.Cast('float64', A[i])\n    B[i] = T.Cast('float32', W[i])\n"},
      "proved"},
+    {"integers-kept-as-doubles",
+     {"N = T.alloc_buffer((1,), 'int32')\nN[0] = 0\nfor k in range(8):\n"
+      "    N[0] = N[0] + T.Cast('int32', A[k] * 9.0)\nB[0] = T.Cast('float32', N[0])\n",
+      "N = T.alloc_buffer((1,), 'float64')\nN[0] = T.float64(0)\nfor k in range(8):\n"
+      "    N[0] = T.Cast('float64', T.Cast('int32', N[0]) + T.Cast('int32', A[k] * 9.0))\n"
+      "B[0] = T.Cast('float32', T.Cast('int32', N[0]))\n"},
+     "proved"},
     {"narrower-cache",
      {COPY, "W = T.alloc_buffer((8,), 'float16')\nfor i in range(8):\n"
             "    W[i] = T.Cast('float16', A[i])\n    B[i] = T.Cast('float32', W[i])\n"},
