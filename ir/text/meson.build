@@ -5,6 +5,8 @@ ir_sources += files(
   'expr-values.c',
   'listing.c',
   'module-values.c',
+  'objects-module.c',
+  'objects.c',
   'print-buffer.c',
   'print-expr.c',
   'print-stmt.c',

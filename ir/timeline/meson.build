@@ -11,7 +11,6 @@ ir_sources += files(
   'registry.c',
   'stage-run.c',
   'timeline.c',
-  'trace-index-map.c',
   'trace-read.c',
   'trace-write.c',
   'verifier.c',

@@ -1,4 +1,5 @@
 /* Reading traces in JSON, whose instructions are `[kind, inputs, attributes, outputs]`. */
+#include "ir/text/objects.h"
 #include "ir/timeline/refusal.h"
 #include "ir/timeline/trace.h"
 

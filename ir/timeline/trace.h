@@ -27,6 +27,3 @@ typedef enum {
 } LsTraceSlot;
 
 LsTraceSlot ls_trace_slot(const LsPrimitive *primitive, const LsParamSpec *param);
-
-/* An index map from the text that `save_json` gives, in either layout; NULL if it is none. */
-const LsIndexMap *ls_index_map_from_json(LsArena *arena, const char *text);
