@@ -5,6 +5,7 @@
 #include "ir/load/dump/dump.h"
 #include "ir/load/log/log.h"
 #include "ir/load/printed.h"
+#include "ir/load/relax.h"
 #include "ir/load/script.h"
 #include "ir/load/sycl/sycl.h"
 
@@ -23,6 +24,7 @@ static const Reader readers[] = {
     {ls_is_cann_graph, ls_load_cann_graph},
     {ls_is_log, ls_load_log},
     {ls_is_legacy_ir, ls_load_legacy_ir},
+    {ls_has_relax, ls_load_relax},
     {NULL, ls_load_script},
 };
 

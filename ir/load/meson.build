@@ -12,6 +12,7 @@ ir_sources += files(
   'fix.c',
   'load.c',
   'printed.c',
+  'relax.c',
   'propose-attach.c',
   'propose-axes.c',
   'propose-blocks.c',

@@ -8,7 +8,7 @@
 
 static void assert_shows(const LsTimeline *timeline, int step, const char *wanted) {
   const LsSnapshot *snapshot = ls_timeline_snapshot(timeline, step);
-  const char *text = snapshot->module
+  const char *text = snapshot->kind == LS_SNAPSHOT_LOOPS
                          ? ls_print_module(timeline->arena, snapshot->module, LS_DIALECT_TIR)
                          : snapshot->text;
   if (!strstr(text, wanted))
@@ -48,6 +48,29 @@ static void test_recording_of_format_1(void) {
   g_assert_cmpint(timeline->steps.items[3]->status, ==, LS_STEP_FAILED);
   g_assert_cmpstr(ls_test_first_error(timeline)->message, ==,
                   "The loop no longer exists in the IRModule");
+}
+
+static void test_database(void) {
+  static const char *const titles[] = {"workload 1",     "record 3, 2 µs", "split i by 4",
+                                       "record 2, 3 µs", "split i by 3",   "record 1, not measured",
+                                       "split i by 2"};
+  g_autoptr(LsTimeline) timeline = ls_test_load_file("fixtures/dumps/database");
+  g_assert_cmpint(timeline->diagnostics.len, ==, 0);
+  g_assert_cmpint(timeline->steps.len, ==, G_N_ELEMENTS(titles));
+  LS_EACH (step, timeline->steps)
+    g_assert_cmpstr(step->title, ==, titles[step->index]);
+  assert_shows(timeline, 4, "T.grid(4, 3)");
+  assert_shows(timeline, 4, "ones[v] = T.float32(1.0)");
+}
+
+static void test_relax(void) {
+  g_autoptr(LsTimeline) timeline = ls_test_load_file("fixtures/dumps/relax");
+  g_assert_cmpint(timeline->diagnostics.len, ==, 0);
+  assert_shows(timeline, 0, "y = negative(x) -> float32[4]");
+  assert_shows(timeline, 1, "def flip(");
+  const LsOpGraph *graph = ls_timeline_snapshot(timeline, 1)->graph;
+  g_assert_cmpint(graph->edges.len, ==, 2);
+  g_assert_cmpstr(graph->nodes.items[1].kernel, ==, "flip");
 }
 
 static void test_bad_files_fail_alone(void) {
@@ -110,6 +133,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/dumps/old-printers", test_old_printers);
   g_test_add_func("/dumps/autofuse", test_autofuse);
   g_test_add_func("/dumps/recording-of-format-1", test_recording_of_format_1);
+  g_test_add_func("/dumps/database", test_database);
+  g_test_add_func("/dumps/relax", test_relax);
   g_test_add_func("/dumps/bad-files-fail-alone", test_bad_files_fail_alone);
   g_test_add_func("/dumps/damaged-text", test_damaged_text);
   g_test_add_func("/dumps/deep-nesting", test_deep_nesting);

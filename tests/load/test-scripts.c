@@ -2,6 +2,7 @@
 #include "ir/core/equal.h"
 #include "ir/load/load.h"
 #include "ir/text/print.h"
+#include "ir/text/objects.h"
 #include "ir/timeline/trace.h"
 #include "tests/support/support.h"
 

@@ -76,24 +76,26 @@ static void add_step(LsTimeline *timeline, LsDumpEntry *entry, int first_step) {
 gboolean ls_load_directory(LsTimeline *timeline, const char *path, const LsLoadOptions *options,
                            GError **error) {
   LsArena *arena = timeline->arena;
+  GCancellable *cancellable = options ? options->cancellable : NULL;
   LsDumpFolders folders = {0};
   if (!ls_dump_scan(arena, path, &folders, error))
     return FALSE;
   LsDumpEntries entries = {0};
   LS_EACH (folder, folders) {
     int first = entries.len;
-    if (!ls_dump_list_recording(timeline, &folder, &entries))
+    if (!ls_dump_add_database(timeline, &folder, cancellable) &&
+        !ls_dump_list_recording(timeline, &folder, &entries))
       ls_dump_list_numbered(timeline, &folder, &entries);
     g_autofree char *name = g_filename_display_basename(folder.path);
     for (int i = first; folders.len > 1 && *folder.name && i < entries.len; i++)
       entries.items[i].title = ls_format(arena, "%s/%s", name, entries.items[i].title);
   }
-  if (entries.len == 0) {
+  if (entries.len == 0 && timeline->steps.len == 0) {
     g_set_error(error, LS_LOAD_ERROR, LS_LOAD_ERROR_EMPTY, "%s: the directory holds no snapshots",
                 path);
     return FALSE;
   }
-  open_entries(entries, options ? options->cancellable : NULL);
+  open_entries(entries, cancellable);
   int first_step = timeline->steps.len;
   for (int i = 0; i < entries.len; i++)
     add_step(timeline, &entries.items[i], first_step);

@@ -30,3 +30,7 @@ gboolean ls_dump_list_recording(LsTimeline *timeline, const LsDumpFolder *folder
                                 LsDumpEntries *entries);
 gboolean ls_dump_list_numbered(LsTimeline *timeline, const LsDumpFolder *folder,
                                LsDumpEntries *entries);
+
+/* A tuning database has no snapshots: its steps are replayed straight into @timeline. */
+gboolean ls_dump_add_database(LsTimeline *timeline, const LsDumpFolder *folder,
+                              GCancellable *cancellable);

@@ -1,4 +1,5 @@
 ir_sources += files(
+  'database.c',
   'dump.c',
   'numbered.c',
   'recording.c',
