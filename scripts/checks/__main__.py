@@ -25,7 +25,7 @@ CHECKS = {
     "includes": Check("includes run one way", sources.check_includes),
     "codes": Check("the codes in use are those of the table", sources.check_codes),
     "build": Check("an optimised build, with -Werror", suites.build_optimised),
-    "docs": Check("docs/diagnostics.md is up to date", suites.check_diagnostics_page, "build"),
+    "docs": Check("the generated pages are up to date", suites.check_generated_pages, "build"),
     "sanitized": Check("a build with ASan and UBSan, with -Werror", suites.build_sanitized),
     "tests": Check("every test in that build, under Xvfb", suites.run_tests, "sanitized"),
     "tidy": Check("clang-tidy on all C", sources.check_tidy, "sanitized"),

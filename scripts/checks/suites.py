@@ -24,6 +24,13 @@ THRESHOLDS = {
     "tensorize-repairs": 65,
     "reports": 87,
     "repairs": 50,
+    "workspace": 100,
+    "schedule": 98,
+    "refusals": 98,
+    "tuned": 98,
+    "dumps": 100,
+    "posts": 100,
+    "logs": 90,
 }
 
 SANITIZER_OPTIONS = {
@@ -41,11 +48,14 @@ def build_sanitized() -> Tally:
     return verdict(problems_of(["ninja", "-C", "build-asan"]))
 
 
-def check_diagnostics_page() -> Tally:
-    page = Path("docs/diagnostics.md")
-    if page.exists() and page.read_text() == capture([LOOPSCOPE, "explain", "--markdown"]).stdout:
-        return verdict([])
-    return verdict([f"{page} is out of date; run: {LOOPSCOPE} explain --markdown > {page}"])
+def check_generated_pages() -> Tally:
+    stale = []
+    for command, name in (("explain", "diagnostics"), ("primitives", "primitives")):
+        page = Path(f"docs/{name}.md")
+        current = capture([LOOPSCOPE, command, "--markdown"]).stdout
+        if not page.exists() or page.read_text() != current:
+            stale.append(f"{page} is out of date; run: {LOOPSCOPE} {command} --markdown > {page}")
+    return verdict(stale)
 
 
 def tally_of_program(result: str, output: str) -> Tally:
