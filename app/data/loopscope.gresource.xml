@@ -41,5 +41,8 @@
     <file alias="softmax.py">schedules/softmax.py</file>
     <file alias="take.py">tensorize/take.py</file>
     <file alias="tile-product.py">tensorize/tile-product.py</file>
+    <file alias="half-precision-sum.py">stages/half-precision-sum.py</file>
+    <file alias="output-in-tile.py">stages/output-in-tile.py</file>
+    <file alias="sharpen.py">stages/sharpen.py</file>
   </gresource>
 </gresources>

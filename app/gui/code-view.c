@@ -103,7 +103,7 @@ static void on_generated(void *owner, void *data) {
       gtk_source_language_manager_get_default(), ls_target_name(shown->target));
   self->updating = TRUE;
   gtk_source_buffer_set_language(GTK_SOURCE_BUFFER(self->buffer), language);
-  gtk_text_buffer_set_text(self->buffer, shown->code.text, -1);
+  ls_buffer_load(self->buffer, shown->code.text);
   self->updating = FALSE;
   show_selection(self);
 
@@ -207,7 +207,6 @@ static void ls_code_view_init(LsCodeView *self) {
   self->buffer = gtk_text_view_get_buffer(self->text);
   self->selected_tag =
       ls_buffer_new_line_tag(self->buffer, "selected", ls_rgba(ls_palette(FALSE)->selection, 0.2f));
-  gtk_text_buffer_set_enable_undo(self->buffer, FALSE);
   ls_buffer_follow_style(self->buffer);
   ls_watch(self->buffer, "cursor-moved", on_cursor_moved, self);
 }

@@ -44,7 +44,7 @@ static void cut_strips(LsDiffCanvas *self) {
 
 static void refresh(LsDiffCanvas *self) {
   cut_strips(self);
-  gtk_widget_queue_allocate(GTK_WIDGET(self));
+  gtk_widget_queue_resize(GTK_WIDGET(self));
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -235,7 +235,7 @@ static void move_cursor(LsDiffCanvas *self, int direction, gboolean extend) {
   scene->cursor = self->wanted_row = scene->strips.strips.items[scene->strips.starts[row]].row;
   if (!extend || scene->anchor < 0)
     scene->anchor = scene->cursor;
-  gtk_widget_queue_allocate(GTK_WIDGET(self));
+  gtk_widget_queue_resize(GTK_WIDGET(self));
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 

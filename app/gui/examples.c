@@ -2,27 +2,28 @@
 
 #include "app/gui/support.h"
 
-#define FOLDER LS_RESOURCE("examples/")
+/* app/data/loopscope.gresource.xml lists the files. */
+static const LsExample examples[] = {
+    {"matmul.py", "Tile a matrix product for the CPU"},
+    {"blur.py", "Fuse the two passes of a blur"},
+    {"softmax.py", "Compute a softmax row by row"},
+    {"ragged-rows.py", "Split a loop of unknown length"},
+    {"gpu-transpose.py", "Transpose through shared memory"},
+    {"sharpen.py", "Schedule Tensor Expression stages"},
+    {"tile-product.py", "Tensorize a tile of a product"},
+    {"attach-output.py", "Mend a refused compute_at"},
+    {"output-in-tile.py", "Mend an output attached in a tile"},
+    {"half-precision-sum.py", "Mend a cast round a sum"},
+    {"take.py", "Mend a gather that will not tensorize"},
+};
 
-static const char *title_of(LsArena *arena, const char *text) {
-  const char *start = text + strspn(text, "\"");
-  return ls_strndup(arena, start, strcspn(start, "\"\n"));
-}
-
-static int compare_names(const void *a, const void *b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-LsExamples ls_examples(LsArena *arena) {
-  LsExamples examples = {0};
-  g_auto(GStrv) files = g_resources_enumerate_children(FOLDER, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
-  qsort(files, g_strv_length(files), sizeof *files, compare_names);
-  for (char **file = files; *file; file++) {
-    g_autoptr(GBytes) bytes = g_resources_lookup_data(ls_format(arena, FOLDER "%s", *file),
-                                                      G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
-    const char *text = ls_strdup(arena, g_bytes_get_data(bytes, NULL));
-    ls_list_push(arena, &examples,
-                 (LsExample){ls_strdup(arena, *file), title_of(arena, text), text});
-  }
+const LsExample *ls_examples(int *count) {
+  *count = G_N_ELEMENTS(examples);
   return examples;
+}
+
+const char *ls_example_text(const char *file) {
+  g_autofree char *path = g_strconcat(LS_RESOURCE("examples/"), file, NULL);
+  g_autoptr(GBytes) bytes = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  return bytes ? g_bytes_get_data(bytes, NULL) : NULL;
 }

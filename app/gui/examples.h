@@ -1,14 +1,12 @@
-/* The examples: scripts from fixtures/ that are built into the program. */
+/* The examples: scripts from fixtures/ that are built into the program as resources. */
 #pragma once
 
-#include "ir/core/list.h"
-
 typedef struct {
-  const char *file;
-  const char *title; /* the first line of its docstring */
-  const char *text;
+  const char *file, *title;
 } LsExample;
-typedef LS_LIST(LsExample) LsExamples;
 
-/* In the order of their names. */
-LsExamples ls_examples(LsArena *arena);
+/* The simplest first. */
+const LsExample *ls_examples(int *count);
+
+/* NULL if there is no example called @file. The text is static. */
+const char *ls_example_text(const char *file);

@@ -142,6 +142,8 @@ static void on_cursor_moved(LsScriptPane *self) {
 }
 
 static void on_text_changed(LsScriptPane *self) {
+  /* Or else GTK 4.8 may scroll to the cursor in the middle of painting. */
+  gtk_widget_queue_resize(GTK_WIDGET(self->text));
   self->typed = gtk_widget_is_focus(GTK_WIDGET(self->text));
 }
 

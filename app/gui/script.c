@@ -10,7 +10,6 @@ enum {
   /* Past these a text view takes seconds to respond. */
   MAX_EDITABLE_BYTES = 4 << 20,
   MAX_EDITABLE_LINE_BYTES = 20000,
-  MAX_HIGHLIGHTED_LINE_BYTES = 4000,
 };
 
 struct _LsScript {
@@ -86,31 +85,16 @@ void ls_script_set_lowering(LsScript *self, gboolean lower) {
     evaluate(self);
 }
 
-static gsize longest_line(const LsSource *source) {
-  gsize longest = 0;
-  for (int line = 1; line <= source->n_lines; line++) {
-    LsSpan span = ls_source_line(source, line);
-    longest = MAX(longest, span.end - span.start);
-  }
-  return longest;
-}
-
 static void show_file(LsScript *self, const LsScriptFile *file) {
   const LsSource *source = file->timeline ? file->timeline->source : NULL;
-  gsize longest = source ? longest_line(source) : 0;
   self->latest = file;
   self->edits_read = ++self->edits;
-  self->editable =
-      source && source->length <= MAX_EDITABLE_BYTES && longest <= MAX_EDITABLE_LINE_BYTES;
+  self->editable = source && source->length <= MAX_EDITABLE_BYTES &&
+                   ls_longest_line(source->text) <= MAX_EDITABLE_LINE_BYTES;
   replace_string(&self->etag, file->etag);
 
   g_signal_handlers_block_by_func(self->buffer, on_buffer_changed, self);
-  gtk_source_buffer_set_highlight_syntax(GTK_SOURCE_BUFFER(self->buffer),
-                                         longest <= MAX_HIGHLIGHTED_LINE_BYTES);
-  gtk_text_buffer_begin_irreversible_action(self->buffer);
-  gtk_text_buffer_set_text(self->buffer, self->editable ? source->text : "", -1);
-  gtk_text_buffer_end_irreversible_action(self->buffer);
-  gtk_text_buffer_set_modified(self->buffer, FALSE);
+  ls_buffer_load(self->buffer, self->editable ? source->text : "");
   g_signal_handlers_unblock_by_func(self->buffer, on_buffer_changed, self);
 }
 

@@ -66,14 +66,11 @@ static void add_code(Builder *builder, int row) {
 
 static void add_label(Builder *builder, int row, const char *label) {
   const LsLine *line = builder->options.rows.items[row].after.line;
-  g_autoptr(GString) text = g_string_new("▲ ");
-  g_string_append(text, label);
-  g_strdelimit(text->str, "\n", ' ');
-  g_string_replace(text, "`", "", 0);
+  g_autofree char *text = g_strdelimit(g_strconcat("▲ ", label, NULL), "\n", ' ');
   LsStrip strip = {.kind = LS_STRIP_LABEL,
                    .row = row,
                    .is_first = TRUE,
-                   .text = ls_strdup(builder->arena, text->str)};
+                   .text = ls_strdup(builder->arena, text)};
   LsSlice *slice = &strip.slices[builder->options.n_panes - 1];
   for (; strip.text[slice->end]; strip.is_first = FALSE) {
     *slice = next_slice(strip.text, slice->end, line->indent * LS_STRIP_INDENT,
@@ -99,7 +96,7 @@ static const char *describe_fold(const Builder *builder, int start, int end) {
   LsStrings blocks = {0};
   for (int row = start; row < end && blocks.len <= MAX_NAMES_IN_FOLD; row++) {
     const LsLine *line = builder->options.rows.items[row].after.line;
-    if (line && line->kind == LS_LINE_BLOCK)
+    if (line && line->kind == LS_LINE_BLOCK && line->tokens.items[0].kind != LS_TOKEN_COMMENT)
       ls_list_push(builder->arena, &blocks,
                    blocks.len < MAX_NAMES_IN_FOLD ? ls_stmt_name(line->stmt) : "…");
   }

@@ -1,5 +1,7 @@
 #include "app/gui/support.h"
 
+#define MAX_HIGHLIGHTED_LINE_BYTES 4000
+
 void ls_add_signal(GType type, const char *name) {
   g_signal_new(name, type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -19,7 +21,13 @@ char *ls_message_markup(const char *message) {
 }
 
 void ls_label_set_message(GtkLabel *label, const char *message) {
-  g_autofree char *markup = ls_message_markup(message);
+  g_autofree char *sentences = g_strdup(message);
+  for (char *line = sentences; line; line = strchr(line, '\n')) {
+    line += strspn(line, "\n");
+    if (line[strspn(line, G_CSET_a_2_z)] == ' ') /* a plain word, and not `compute_at` */
+      *line = g_ascii_toupper(*line);
+  }
+  g_autofree char *markup = ls_message_markup(sentences);
   gtk_label_set_markup(label, markup);
 }
 
@@ -63,6 +71,24 @@ void ls_buffer_remove_tag(GtkTextBuffer *buffer, GtkTextTag *tag) {
   gtk_text_buffer_remove_tag(buffer, tag, &start, &end);
 }
 
+gsize ls_longest_line(const char *text) {
+  gsize longest = 0;
+  for (gsize length; *text; text += length + (text[length] != '\0')) {
+    length = strcspn(text, "\n");
+    longest = MAX(longest, length);
+  }
+  return longest;
+}
+
+void ls_buffer_load(GtkTextBuffer *buffer, const char *text) {
+  gtk_source_buffer_set_highlight_syntax(GTK_SOURCE_BUFFER(buffer),
+                                         ls_longest_line(text) <= MAX_HIGHLIGHTED_LINE_BYTES);
+  gtk_text_buffer_begin_irreversible_action(buffer);
+  gtk_text_buffer_set_text(buffer, text, -1);
+  gtk_text_buffer_end_irreversible_action(buffer);
+  gtk_text_buffer_set_modified(buffer, FALSE);
+}
+
 int ls_buffer_cursor_line(GtkTextBuffer *buffer) {
   GtkTextIter cursor;
   gtk_text_buffer_get_iter_at_mark(buffer, &cursor, gtk_text_buffer_get_insert(buffer));
@@ -81,6 +107,7 @@ void ls_text_view_reveal(GtkTextView *view, const GtkTextIter *place) {
   else
     mark = gtk_text_buffer_create_mark(buffer, "revealed", place, TRUE);
   gtk_text_view_scroll_to_mark(view, mark, 0.3, FALSE, 0, 0);
+  gtk_widget_queue_resize(GTK_WIDGET(view)); /* so that it scrolls before it is painted */
 }
 
 static const struct {

@@ -18,6 +18,8 @@ void ls_add_signal(GType type, const char *name);
 
 /* Pango markup for a message, with the names between backticks set as code. The caller frees it. */
 char *ls_message_markup(const char *message);
+
+/* Also begins each line with a capital, which messages lack. */
 void ls_label_set_message(GtkLabel *label, const char *message);
 
 /* A status page takes markup, and @text is plain. */
@@ -32,6 +34,12 @@ GdkRGBA ls_rgba(guint32 colour, float opacity);
 /* Keeps the colours of @buffer in step with the light or dark style. */
 void ls_buffer_follow_style(GtkTextBuffer *buffer);
 void ls_buffer_remove_tag(GtkTextBuffer *buffer, GtkTextTag *tag);
+
+/* In bytes. */
+gsize ls_longest_line(const char *text);
+
+/* Replaces the text, and the undo history with it. Lines too long to highlight turn that off. */
+void ls_buffer_load(GtkTextBuffer *buffer, const char *text);
 
 /* Counted from 0. */
 int ls_buffer_cursor_line(GtkTextBuffer *buffer);

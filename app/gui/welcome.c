@@ -28,8 +28,8 @@ static void ls_welcome_class_init(LsWelcomeClass *klass) {
 
 static void ls_welcome_init(LsWelcome *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
-  g_autoptr(LsArena) arena = ls_arena_new();
-  LsExamples examples = ls_examples(arena);
-  LS_EACH (example, examples)
-    gtk_flow_box_append(self->examples, new_card(&example));
+  int count;
+  const LsExample *examples = ls_examples(&count);
+  for (int i = 0; i < count; i++)
+    gtk_flow_box_append(self->examples, new_card(&examples[i]));
 }

@@ -87,20 +87,22 @@ static void request_departure(LsWindow *self, void (*proceed)(LsWindow *), const
     depart(self);
 }
 
-static void open_file(LsWindow *self) {
+/* GTK 4.8 can leak a page that is hidden while it holds the focus. */
+static void show_loading(LsWindow *self) {
+  gtk_root_set_focus(GTK_ROOT(self), NULL);
   gtk_stack_set_visible_child_name(self->pages, "loading");
+}
+
+static void open_file(LsWindow *self) {
+  show_loading(self);
   ls_script_open(self->script, self->departure.name, self->departure.trace);
 }
 
 static void open_example(LsWindow *self) {
-  g_autoptr(LsArena) arena = ls_arena_new();
-  LsExamples examples = ls_examples(arena);
-  LS_EACH (example, examples) {
-    if (g_str_equal(example.file, self->departure.name)) {
-      gtk_stack_set_visible_child_name(self->pages, "loading");
-      ls_script_open_text(self->script, example.file, example.text);
-    }
-  }
+  const char *text = ls_example_text(self->departure.name);
+  g_return_if_fail(text);
+  show_loading(self);
+  ls_script_open_text(self->script, self->departure.name, text);
 }
 
 static void close_window(LsWindow *self) {
@@ -162,11 +164,14 @@ void ls_window_class_init_files(GtkWidgetClass *widget_class) {
 }
 
 static void fill_examples_menu(LsWindow *self) {
-  g_autoptr(LsArena) arena = ls_arena_new();
-  LsExamples examples = ls_examples(arena);
-  LS_EACH (example, examples)
-    g_menu_append(self->examples_menu, example.title,
-                  ls_format(arena, "win.open-example::%s", example.file));
+  int count;
+  const LsExample *examples = ls_examples(&count);
+  for (int i = 0; i < count; i++) {
+    g_autofree char *action = g_strconcat("win.open-example::", examples[i].file, NULL);
+    g_auto(GStrv) parts = g_strsplit(examples[i].title, "_", -1);
+    g_autofree char *label = g_strjoinv("__", parts); /* one underscore would make a mnemonic */
+    g_menu_append(self->examples_menu, label, action);
+  }
 }
 
 void ls_window_init_files(LsWindow *self) {

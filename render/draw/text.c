@@ -40,10 +40,14 @@ static void append_fault(GString *markup, const char *fault, const LsPalette *pa
     return;
   g_autoptr(GString) wrapped = g_string_new(NULL);
   int column = 0;
+  gboolean in_name = FALSE;
   for (const char *at = fault; *at; at++) {
     gboolean breaks = *at == ' ' && column >= FAULT_LINE_CHARS;
     column = breaks ? 0 : column + 1;
-    if (*at != '`')
+    in_name ^= *at == '`';
+    if (*at == '`')
+      g_string_append(wrapped, in_name ? "‘" : "’");
+    else
       g_string_append_c(wrapped, breaks ? '\n' : *at);
   }
   append_span(markup, "\n", "size='88%' style='italic'", palette->fault, wrapped->str);
