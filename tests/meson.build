@@ -45,3 +45,6 @@ endforeach
 subdir('cli')
 subdir('graph')
 subdir('scripts')
+if get_option('gui').allowed()
+  subdir('gui')
+endif
