@@ -10,11 +10,11 @@ static const LsExample examples[] = {
     {"ragged-rows.py", "Split a loop of unknown length"},
     {"gpu-transpose.py", "Transpose through shared memory"},
     {"sharpen.py", "Schedule Tensor Expression stages"},
-    {"tile-product.py", "Tensorize a tile of a product"},
     {"attach-output.py", "Mend a refused compute_at"},
     {"output-in-tile.py", "Mend an output attached in a tile"},
     {"half-precision-sum.py", "Mend a cast round a sum"},
-    {"take.py", "Mend a gather that will not tensorize"},
+    {"tile-product.py", "Mend a tile that misses its intrinsic"},
+    {"take.py", "Mend a gather that TVM refuses"},
 };
 
 const LsExample *ls_examples(int *count) {
