@@ -231,6 +231,26 @@ void ls_propose_tile_schedule(LsProposal *proposal) {
   propose_staging(&tile, LS_MISMATCH_INDEX);
 }
 
+/* The loop held more than one block, so no tile was formed and there is nothing to go by. */
+void ls_propose_inner_tile(LsProposal *proposal) {
+  LsScheduleCall call;
+  if (!ls_schedule_call_of(proposal, &call) || call.step->primitive != &ls_primitive_tensorize)
+    return;
+  LsArgs args = call.step->args;
+  const LsPyNode *target = ls_script_argument(call.call, 0, ls_primitive_tensorize.params[0].name);
+  LsStmts loops = ls_stmt_collect(
+      proposal->arena, ls_schedule_call_site(&call, args.items[0].id).stmt, LS_STMT_LOOP);
+  LS_EACH (loop, loops) {
+    const LsComparison *there =
+        ls_tensorize_compare(proposal->arena, call.program, loop->id, args.items[1].intrin);
+    if (there && !ls_comparison_find(there, LS_MISMATCH_LOOP_COUNT))
+      ls_propose(
+          proposal,
+          LS_LIST_OF(LsEdits, ls_script_replace(proposal, target, ls_spell_handle(&call, loop))),
+          "start the tile at `%s`", ls_stmt_name(loop));
+  }
+}
+
 void ls_propose_packed_tile(LsProposal *proposal) {
   LsTileCall tile;
   if (ls_tile_call_of(proposal, &tile))

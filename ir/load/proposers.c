@@ -30,6 +30,7 @@ static const struct {
     {"tensorize/stride", ls_propose_packed_tile},
     {"tensorize/*", ls_propose_fitted_tile},
     {"tensorize/*", ls_propose_stage_tile},
+    {"schedule/not-single-block", ls_propose_inner_tile},
     {"compute/bad-call", ls_propose_reorder_to_fuse},
     {"compute/bad-call", ls_propose_other_axis},
     {"verify/race", ls_propose_other_axis},

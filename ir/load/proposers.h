@@ -34,6 +34,7 @@ void ls_propose_other_loop(LsProposal *proposal);
 
 /* Tensorize. */
 void ls_propose_tile_schedule(LsProposal *proposal);
+void ls_propose_inner_tile(LsProposal *proposal);
 void ls_propose_packed_tile(LsProposal *proposal);
 void ls_propose_fitted_tile(LsProposal *proposal);
 void ls_propose_mended_intrinsic(LsProposal *proposal);

@@ -133,7 +133,7 @@ void ls_timeline_blame(const LsTimeline *timeline, LsDiag *diag) {
 
 const LsComparison *ls_timeline_comparison(LsArena *arena, const LsTimeline *timeline, int step) {
   LS_EACH (diag, timeline->diagnostics)
-    if (diag->step == step && diag->comparison)
+    if ((diag->step == step || diag->step < 0) && diag->comparison)
       return diag->comparison;
   const LsStep *call = timeline->steps.items[step];
   if (call->primitive != &ls_primitive_tensorize || call->status != LS_STEP_OK)

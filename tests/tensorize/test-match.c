@@ -340,6 +340,15 @@ static void test_alignment(void) {
   assert_contains(timeline->diagnostics.items[0]->message, "aligned to 64 bytes");
 }
 
+static void test_loop_around_the_init(void) {
+  g_autofree char *matching = variant_text("tile-product.py", MENDS);
+  g_autofree char *text =
+      changed_text(matching, (Change[MAX_CHANGES]){{"tensorize(m_1", "tensorize(n_0"}});
+  g_autoptr(LsTimeline) timeline = load_text(text);
+  g_assert_cmpstr(ls_test_first_error(timeline)->code->name, ==, "schedule/not-single-block");
+  assert_repair(timeline, "tensorize(m_1");
+}
+
 static void test_take(void) {
   g_autoptr(LsTimeline) timeline = ls_test_load_file("fixtures/tensorize/take.py");
   const LsDiag *error = ls_test_first_error(timeline);
@@ -407,6 +416,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/tensorize/two-causes", test_two_causes);
   g_test_add_func("/tensorize/stride-of-a-copy", test_stride_of_a_copy);
   g_test_add_func("/tensorize/alignment", test_alignment);
+  g_test_add_func("/tensorize/loop-around-the-init", test_loop_around_the_init);
   g_test_add_func("/tensorize/take", test_take);
   g_test_add_func("/tensorize/take-with-narrow-ids", test_take_with_narrow_ids);
   g_test_add_func("/tensorize/runs-by-description", test_runs_by_description);
