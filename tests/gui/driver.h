@@ -18,6 +18,7 @@ void driver_add(const char *name, DriverTest test);
 void add_view_tests(void);
 void add_editing_tests(void);
 void add_checking_tests(void);
+void add_match_tests(void);
 
 /* Whether LeakSanitizer minds what this thread allocates from now on. */
 void check_for_leaks(gboolean check);

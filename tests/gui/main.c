@@ -31,5 +31,6 @@ int main(int argc, char **argv) {
   add_view_tests();
   add_editing_tests();
   add_checking_tests();
+  add_match_tests();
   return g_test_run();
 }

@@ -15,7 +15,7 @@ endforeach
 
 window_tests = executable(
   'test-window',
-  files('driver.c', 'main.c', 'test-checking.c', 'test-editing.c', 'test-views.c'),
+  files('driver.c', 'main.c', 'test-checking.c', 'test-editing.c', 'test-match.c', 'test-views.c'),
   dependencies: [gui_dep, support_dep],
 )
 
