@@ -1,6 +1,7 @@
 #include "app/cli/cli.h"
 
 #include "app/cli/json.h"
+#include "ir/load/deadline.h"
 #include "ir/load/fix.h"
 #include "ir/load/load.h"
 #include "ir/timeline/lowering.h"
@@ -184,8 +185,11 @@ void ls_cli_add_fixes(const LsCli *cli, LsTimeline *timeline) {
   enum {
     MAX_SEARCHES = 3,
     MAX_FIXES = 2,
+    MAX_SECONDS = 4, /* for them all; `fix` is more patient */
   };
-  const LsLoadOptions options = {.trace_path = cli->trace_path};
+  g_autoptr(LsDeadline) deadline = ls_deadline_new(MAX_SECONDS * G_TIME_SPAN_SECOND, NULL);
+  const LsLoadOptions options = {.trace_path = cli->trace_path,
+                                 .cancellable = ls_deadline_cancellable(deadline)};
   LsDiags first =
       ls_list_slice(timeline->diagnostics, 0, MIN(timeline->diagnostics.len, MAX_SEARCHES));
   LS_EACH (diag, first)

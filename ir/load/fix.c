@@ -4,6 +4,7 @@
 #include "ir/load/fix.h"
 
 #include "ir/core/equal.h"
+#include "ir/load/deadline.h"
 #include "ir/load/proposers.h"
 #include "ir/load/replay.h"
 #include "ir/python/python.h"
@@ -12,7 +13,7 @@
 enum {
   MAX_MOVES = 8,     /* in one fix */
   MAX_REPLAYS = 160, /* in one search */
-  MAX_SECONDS = 6,
+  MAX_SECONDS = 10,
   MAX_REPAIRS = 64, /* of one script */
 };
 
@@ -24,7 +25,6 @@ typedef struct {
   const LsModule *without_step; /* what deleting the user's step gives, or NULL */
   LsReplay verified;            /* the original, once that is needed */
   GHashTable *seen;             /* the texts replayed so far */
-  gint64 deadline;
 } Search;
 
 /* The script after some moves. */
@@ -100,8 +100,7 @@ static const LsModule *program_without_step(const Search *search) {
 
 static gboolean is_over(const Search *search, guint max_replays) {
   return g_hash_table_size(search->seen) >= max_replays ||
-         g_get_monotonic_time() > search->deadline ||
-         g_cancellable_is_cancelled(search->options ? search->options->cancellable : NULL);
+         g_cancellable_is_cancelled(search->options->cancellable);
 }
 
 /* The script after @candidate as well, or NULL if that is no script or has been tried. */
@@ -198,7 +197,9 @@ static gboolean still_warns(const Search *search, const LsTimeline *timeline) {
 
 static void accept(const Search *search, const Trail *trail, const LsReplay *replay,
                    FoundList *found) {
-  if (!keeps_intent(search, trail) || still_warns(search, trail->timeline))
+  /* A verification that was cut short has found nothing, and proves nothing. */
+  if (g_cancellable_is_cancelled(search->options->cancellable) || !keeps_intent(search, trail) ||
+      still_warns(search, trail->timeline))
     return;
   const char *values = replay->values_compared ? "same values" : "replays; values not compared";
   const char *evidence = trail->error
@@ -288,12 +289,12 @@ LsFixes ls_fixes_find(LsArena *arena, const LsTimeline *timeline, const LsDiag *
   g_autoptr(LsArena) scratch = ls_arena_new();
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   g_hash_table_add(seen, (gpointer)timeline->source->text);
-  Search search = {.arena = scratch,
-                   .options = options,
-                   .original = timeline,
-                   .diag = diag,
-                   .seen = seen,
-                   .deadline = g_get_monotonic_time() + MAX_SECONDS * G_TIME_SPAN_SECOND};
+  LsLoadOptions limited = options ? *options : (LsLoadOptions){0};
+  g_autoptr(LsDeadline) deadline =
+      ls_deadline_new(MAX_SECONDS * G_TIME_SPAN_SECOND, limited.cancellable);
+  limited.cancellable = ls_deadline_cancellable(deadline);
+  Search search = {
+      .arena = scratch, .options = &limited, .original = timeline, .diag = diag, .seen = seen};
   search.without_step = program_without_step(&search);
   FoundList found =
       try_moves(&search, &(Trail){.timeline = timeline, .error = diag}, limit, MAX_REPLAYS);

@@ -8,6 +8,7 @@ ir_sources += files(
   'bind-te.c',
   'bind-topi.c',
   'block-script.c',
+  'deadline.c',
   'decode.c',
   'fix.c',
   'load.c',

@@ -1,6 +1,7 @@
 /* Checked fixes: the script that the first fix of each fault gives. */
 #include "ir/codegen/codegen.h"
 #include "ir/core/walk.h"
+#include "ir/load/deadline.h"
 #include "ir/load/fix.h"
 #include "ir/timeline/verifier.h"
 #include "tests/support/support.h"
@@ -245,6 +246,14 @@ static void test_cancelled(void) {
   g_assert_cmpint(fixes.len, ==, 0);
 }
 
+static void test_deadline(void) {
+  g_autoptr(LsDeadline) distant = ls_deadline_new(G_TIME_SPAN_HOUR, NULL);
+  g_autoptr(LsDeadline) near = ls_deadline_new(1, ls_deadline_cancellable(distant));
+  while (!g_cancellable_is_cancelled(ls_deadline_cancellable(near)))
+    g_thread_yield();
+  g_assert_false(g_cancellable_is_cancelled(ls_deadline_cancellable(distant)));
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -257,5 +266,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/fixes/layout-is-kept", test_layout_is_kept);
   g_test_add_func("/fixes/later-error-hides-nothing", test_later_error_hides_nothing);
   g_test_add_func("/fixes/cancelled", test_cancelled);
+  g_test_add_func("/fixes/deadline", test_deadline);
   return g_test_run();
 }
