@@ -2,8 +2,8 @@
 render_sources = []
 render_dependencies = [ir_dep]
 subdir('diff')
-subdir('terminal')
 subdir('tensorize')
+subdir('terminal')
 subdir('graph')
 
 render_library = static_library('loopscope-render', render_sources, dependencies: render_dependencies)

@@ -5,7 +5,7 @@
 #include "ir/core/walk.h"
 #include "ir/timeline/intrinsics.h"
 #include "ir/timeline/plan-script.h"
-#include "render/tensorize/sheet-text.h"
+#include "render/terminal/sheet-text.h"
 
 typedef struct {
   char *block, *intrin;

@@ -20,12 +20,9 @@ typedef struct {
 
 /* The first that recognises the input reads it. */
 static const Reader readers[] = {
-    {ls_is_sycl, ls_load_sycl},
-    {ls_is_cann_graph, ls_load_cann_graph},
-    {ls_is_log, ls_load_log},
-    {ls_is_legacy_ir, ls_load_legacy_ir},
-    {ls_has_relax, ls_load_relax},
-    {NULL, ls_load_script},
+    {ls_is_sycl, ls_load_sycl},    {ls_is_cann_graph, ls_load_cann_graph},
+    {ls_is_log, ls_load_log},      {ls_is_legacy_ir, ls_load_legacy_ir},
+    {ls_has_relax, ls_load_relax}, {NULL, ls_load_script},
 };
 
 static void read_source(LsTimeline *timeline, const LsSource *source,

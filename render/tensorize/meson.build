@@ -1,4 +1,3 @@
 render_sources += files(
-  'sheet-text.c',
   'sheet.c',
 )

@@ -4,7 +4,7 @@
 #include "ir/core/walk.h"
 #include "ir/text/print.h"
 #include "render/diff/diff.h"
-#include "render/tensorize/sheet-text.h"
+#include "render/terminal/sheet-text.h"
 
 #include <string.h>
 

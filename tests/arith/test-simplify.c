@@ -161,22 +161,14 @@ static const LsExpr *polish(World *world, const char *text) {
 
 static void test_is_tidy(World *world, const void *unused G_GNUC_UNUSED) {
   static const char *const cases[][2] = {
-      {"i 4 / 4 * i 4 % +", "i"},
-      {"i i 4 / 4 * -", "i % 4"},
-      {"j 12 * i + 12 /", "j"},
-      {"j 12 * i + 24 %", "j % 2 * 12 + i"},
-      {"i 2 / 3 %", "i % 6 // 2"},
-      {"i 2 / 2 /", "i // 4"},
-      {"i j + 2 * j -", "i * 2 + j"},
-      {"i n * k + n /", "i"},
-      {"i n * k + n %", "k"},
-      {"j n / n * j n % +", "j"},
-      {"k n <", "T.bool(True)"},
-      {"n 3 + 4 / 4 * n <", "T.bool(False)"},
-      {"j 12 * i + 24 <", "j < 2"},
-      {"i 4 / 2 <", "i < 8"},
-      {"k 1 + n m", "k + 1"},
-      {"i 7 m 5 m", "T.min(i, 5)"},
+      {"i 4 / 4 * i 4 % +", "i"},     {"i i 4 / 4 * -", "i % 4"},
+      {"j 12 * i + 12 /", "j"},       {"j 12 * i + 24 %", "j % 2 * 12 + i"},
+      {"i 2 / 3 %", "i % 6 // 2"},    {"i 2 / 2 /", "i // 4"},
+      {"i j + 2 * j -", "i * 2 + j"}, {"i n * k + n /", "i"},
+      {"i n * k + n %", "k"},         {"j n / n * j n % +", "j"},
+      {"k n <", "T.bool(True)"},      {"n 3 + 4 / 4 * n <", "T.bool(False)"},
+      {"j 12 * i + 24 <", "j < 2"},   {"i 4 / 2 <", "i < 8"},
+      {"k 1 + n m", "k + 1"},         {"i 7 m 5 m", "T.min(i, 5)"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     const LsExpr *simple = ls_simplify(world->known, polish(world, cases[i][0]));

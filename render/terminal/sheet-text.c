@@ -1,4 +1,4 @@
-#include "render/tensorize/sheet-text.h"
+#include "render/terminal/sheet-text.h"
 
 #include "render/tensorize/sheet.h"
 
