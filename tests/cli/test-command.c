@@ -90,12 +90,14 @@ static void test_two_inputs(void) {
   g_assert_cmpint(same.status, ==, 0);
   assert_contains(same.out, "agree at every step");
 
-  memcpy(strstr(script, "None, 16]"), "None, 32]", strlen("None, 32]"));
-  LsTestRun other = ls_test_loopscope(script, "diff", MATMUL, "-", NULL);
+  g_autoptr(GString) edited = g_string_new(script);
+  g_assert_cmpuint(g_string_replace(edited, "[None, 16]", "[None, 32]", 0), ==, 1);
+  LsTestRun other = ls_test_loopscope(edited->str, "diff", MATMUL, "-", NULL);
   g_assert_cmpint(other.status, ==, 0);
   assert_contains(other.out, "first part at step 2");
   assert_contains(other.out, "the extent of `j_1` goes from 16 to 32");
-  const cJSON *document = parse(ls_test_loopscope(script, "diff", MATMUL, "-", "--json", NULL).out);
+  const cJSON *document =
+      parse(ls_test_loopscope(edited->str, "diff", MATMUL, "-", "--json", NULL).out);
   g_assert_cmpint(cJSON_GetObjectItemCaseSensitive(document, "first_difference")->valueint, ==, 2);
 }
 

@@ -4,7 +4,7 @@
 static LsKeys keys_of(LsArena *arena, const char *letters) {
   LsKeys keys = {0};
   for (; *letters; letters++)
-    ls_list_push(arena, &keys, *letters);
+    ls_list_push(arena, &keys, (guchar)*letters);
   return keys;
 }
 
