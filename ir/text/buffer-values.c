@@ -19,9 +19,11 @@ LsRange ls_range_between(LsArena *arena, const LsExpr *start, const LsExpr *stop
   if (stop->kind == LS_EXPR_ADD && ls_expr_equal(stop->a, start))
     return (LsRange){start, stop->b};
   const LsExpr *extent = ls_sub(arena, stop, start);
-  const LsExpr *simple = extent->kind == LS_EXPR_INT ? extent : ls_simplify(ls_known_new(arena), extent);
+  const LsExpr *simple =
+      extent->kind == LS_EXPR_INT ? extent : ls_simplify(ls_known_new(arena), extent);
   /* Between two symbolic ends the difference stays as it is, so that both print as written. */
-  return (LsRange){start, simple->kind == LS_EXPR_INT || start->kind == LS_EXPR_INT ? simple : extent};
+  return (LsRange){start,
+                   simple->kind == LS_EXPR_INT || start->kind == LS_EXPR_INT ? simple : extent};
 }
 
 /* One key for each dimension. The result may point to @key. */

@@ -1,8 +1,8 @@
 /* From a script to its timeline, and from a timeline to its trace and back. */
 #include "ir/core/equal.h"
 #include "ir/load/load.h"
-#include "ir/text/print.h"
 #include "ir/text/objects.h"
+#include "ir/text/print.h"
 #include "ir/timeline/trace.h"
 #include "tests/support/support.h"
 
