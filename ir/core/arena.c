@@ -1,11 +1,13 @@
 #include "ir/core/arena.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
   ALIGNMENT = 8,
   FIRST_CHUNK_BYTES = 4096,
-  LARGEST_CHUNK_BYTES = 1 << 20,
+  LARGEST_SMALL_CHUNK_BYTES = 1 << 20,
+  HUGE_PAGE_BYTES = 2 << 20,
 };
 
 typedef struct Chunk {
@@ -38,13 +40,18 @@ void ls_arena_free(LsArena *arena) {
   while (arena->chunks) {
     Chunk *chunk = arena->chunks;
     arena->chunks = chunk->previous;
-    g_free(chunk);
+    g_aligned_free(chunk);
   }
   g_free(arena);
 }
 
 static char *add_chunk(LsArena *arena, gsize size) {
-  Chunk *chunk = g_malloc(sizeof(Chunk) + size);
+  gsize bytes = sizeof(Chunk) + size;
+  gboolean is_huge = bytes >= HUGE_PAGE_BYTES;
+  Chunk *chunk = g_aligned_alloc(1, bytes, is_huge ? HUGE_PAGE_BYTES : ALIGNMENT);
+  /* Filling small pages one fault at a time is a third of the work of reading a large module. */
+  if (is_huge)
+    madvise(chunk, bytes, MADV_HUGEPAGE);
   chunk->previous = arena->chunks;
   arena->chunks = chunk;
   arena->size += size;
@@ -54,7 +61,9 @@ static char *add_chunk(LsArena *arena, gsize size) {
 static void *take(LsArena *arena, gsize size) {
   size = MAX((size + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1), ALIGNMENT);
   if (size > arena->room) {
-    gsize chunk_size = CLAMP(arena->size, FIRST_CHUNK_BYTES, LARGEST_CHUNK_BYTES);
+    gsize chunk_size = arena->size >= HUGE_PAGE_BYTES
+                           ? HUGE_PAGE_BYTES - sizeof(Chunk)
+                           : CLAMP(arena->size, FIRST_CHUNK_BYTES, LARGEST_SMALL_CHUNK_BYTES);
     /* A large request gets its own chunk, so the room left in the current one is not lost. */
     if (size > chunk_size / 4)
       return add_chunk(arena, size);
