@@ -97,6 +97,20 @@ static GString *mend_utf8(const char *text, gsize length) {
   return mended;
 }
 
+/* What a terminal was told to colour, as `show()` does, is read without the escapes. */
+static void drop_colours(GString *text) {
+  char *kept = text->str;
+  for (const char *at = text->str; *at;) {
+    const char *end =
+        at[0] == '\033' && at[1] == '[' ? at + 2 + strspn(at + 2, "0123456789;") : NULL;
+    if (end && *end == 'm')
+      at = end + 1;
+    else
+      *kept++ = *at++;
+  }
+  g_string_truncate(text, kept - text->str);
+}
+
 static gboolean is_blank(const char *text, gsize length) {
   for (gsize i = 0; i < length; i++)
     if (!g_ascii_isspace(text[i]))
@@ -134,9 +148,11 @@ const LsSource *ls_decode(LsArena *arena, const char *name, const char *bytes, g
     return NULL;
   }
   gboolean has_old_line_ends = !memchr(text, '\n', length) && memchr(text, '\r', length);
-  if (!has_old_line_ends && g_utf8_validate_len(text, length, NULL))
+  if (!has_old_line_ends && !memchr(text, '\033', length) &&
+      g_utf8_validate_len(text, length, NULL))
     return ls_source_new(arena, name, text, length);
   g_autoptr(GString) mended = mend_utf8(text, length);
+  drop_colours(mended);
   if (has_old_line_ends)
     g_strdelimit(mended->str, "\r", '\n');
   return ls_source_new(arena, name, mended->str, mended->len);

@@ -13,8 +13,8 @@ enum {
 GBytes *ls_read_bytes(const char *path, GCancellable *cancellable, GError **error);
 
 /* Takes UTF-8 and UTF-16, with or without a byte-order mark; bytes that are neither are read as
- * Latin-1. Line ends stay as they are, unless they are all lone carriage returns. NULL with @error
- * set if the input is empty, binary or too large. */
+ * Latin-1. Colour escapes are dropped. Line ends stay as they are, unless they are all lone
+ * carriage returns. NULL with @error set if the input is empty, binary or too large. */
 const LsSource *ls_decode(LsArena *arena, const char *name, const char *bytes, gsize length,
                           GError **error);
 

@@ -26,7 +26,10 @@ static inline LsPyMark parser_mark(const LsPyParser *parser) {
 }
 
 static inline void parser_push(LsPyParser *parser, const LsPyNode *node) {
-  ls_list_push(parser->lexer.py->scratch, &parser->stack, node);
+  if (G_LIKELY(parser->stack.len < parser->stack.capacity))
+    parser->stack.items[parser->stack.len++] = node;
+  else
+    ls_list_push(parser->lexer.py->scratch, &parser->stack, node);
 }
 
 static inline gboolean parser_at(const LsPyParser *parser, int kind) {

@@ -312,8 +312,9 @@ gboolean ls_declares_variable(const LsPyNode *statement) {
     return FALSE;
   const LsPyNode *call = statement->child[0];
   LsType type;
-  return call->kind == LS_PY_NODE_CALL && call->child[0]->kind == LS_PY_NODE_ATTRIBUTE &&
+  return call->kind == LS_PY_NODE_CALL && call->n_children <= 2 &&
          (call->n_children == 1 || call->child[1]->kind == LS_PY_NODE_KEYWORD) &&
+         call->child[0]->kind == LS_PY_NODE_ATTRIBUTE &&
          ls_type_parse(call->child[0]->name->text, &type);
 }
 

@@ -93,9 +93,13 @@ static void test_encodings(void) {
   static const struct {
     const char *mark, *line_end, *indent, *encoding;
   } cases[] = {
-      {"\xEF\xBB\xBF", "\r\n", "  ", "UTF-8"},  {"", "\r", "\t", "UTF-8"},
-      {"", "\n", "  ", "ISO-8859-1"},           {"\xEF\xBB\xBF", "\r\n", "\t", "UTF-16LE"},
-      {"\xEF\xBB\xBF", "\n", "  ", "UTF-16BE"}, {"", "\n", "  ", "UTF-16LE"},
+      {"\xEF\xBB\xBF", "\r\n", "  ", "UTF-8"},
+      {"", "\r", "\t", "UTF-8"},
+      {"\033[1;32m", "\033[0m\n", "  ", "UTF-8"},
+      {"", "\n", "  ", "ISO-8859-1"},
+      {"\xEF\xBB\xBF", "\r\n", "\t", "UTF-16LE"},
+      {"\xEF\xBB\xBF", "\n", "  ", "UTF-16BE"},
+      {"", "\n", "  ", "UTF-16LE"},
   };
   g_autoptr(LsTimeline) plain = ls_load_text("plain.py", script, -1, NULL, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

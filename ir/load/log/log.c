@@ -29,7 +29,9 @@ static void parse(LsPy *py, void *source) {
 
 /* A script may quote an error in a comment or a string; a log is no Python. */
 gboolean ls_is_log(const LsSource *source) {
-  if (!ls_log_find(whole(source), ANY_ERROR).source)
+  /* Every input comes by here, and a plain search is far quicker than the pattern. */
+  gboolean may_hold_error = strstr(source->text, "Error") || strstr(source->text, "Check failed");
+  if (!may_hold_error || !ls_log_find(whole(source), ANY_ERROR).source)
     return FALSE;
   g_autoptr(LsArena) arena = ls_arena_new();
   g_autoptr(LsPy) py = ls_py_new(arena, NULL);
