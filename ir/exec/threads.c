@@ -242,6 +242,22 @@ static gboolean members_exchange(const LsStmt *seq, const Memory *memory) {
   return users > 1 && ls_stmt_count_uses(seq, buffer).writes > 0;
 }
 
+/* Whether a store in @loop reads another element of its own shared buffer, which some other thread
+ * may have written in the iteration before, as in a tree reduction. */
+static gboolean iterations_exchange(Kernel *kernel, const LsStmt *loop) {
+  LsArena *arena = kernel->base.arena;
+  LsStmts stores = ls_stmt_collect(arena, loop, LS_STMT_STORE);
+  LS_EACH (store, stores) {
+    if (!has_scope(store->store.buffer, "shared"))
+      continue;
+    LsExprs loads = ls_stmt_collect_exprs(arena, store, LS_EXPR_LOAD);
+    LS_EACH (load, loads)
+      if (load->buffer == store->store.buffer && !ls_exprs_equal(load->args, store->store.indices))
+        return TRUE;
+  }
+  return FALSE;
+}
+
 static gboolean has_barrier(Kernel *kernel, const LsStmt *stmt) {
   if (stmt->kind == LS_STMT_EVALUATE)
     return TRUE;
@@ -249,6 +265,8 @@ static gboolean has_barrier(Kernel *kernel, const LsStmt *stmt) {
     return TRUE;
   if (ls_stmt_is_reduction(stmt) && ls_stmt_outer_blocks(kernel->base.arena, stmt->body).len == 0)
     return FALSE;
+  if (stmt->kind == LS_STMT_LOOP && !own_axes(kernel, stmt) && iterations_exchange(kernel, stmt))
+    return TRUE;
   if (stmt->kind == LS_STMT_SEQ)
     LS_EACH (memory, kernel->memories)
       if (is_exchange(&memory) && members_exchange(stmt, &memory))

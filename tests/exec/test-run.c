@@ -79,6 +79,15 @@ static const Case cases[] = {
      "            tile[u] = A[b * 4 + u]\n"
      "        B[b * 4 + t] = tile[3 - t]\n",
      "4 3 2 1 8 7 6 5"},
+    {"tree-reduction", "int32", 4,
+     "tile = T.alloc_buffer((4,), 'int32', scope='shared')\n"
+     "for t in T.thread_binding(4, thread='threadIdx.x'):\n"
+     "    tile[t] = A[t]\n"
+     "    for level in range(2):\n"
+     "        if t < 2 - level:\n"
+     "            tile[t] = tile[t] + tile[t + 2 - level]\n"
+     "    B[t] = tile[0]\n",
+     "10 10 10 10"},
     {"local-to-each-thread", "int32", 3,
      "own = T.alloc_buffer((1,), 'int32', scope='local')\n"
      "tile = T.alloc_buffer((3,), 'int32', scope='shared')\n"
