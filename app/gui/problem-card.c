@@ -8,7 +8,7 @@ struct _LsProblemCard {
   GtkImage *icon;
   GtkLabel *message, *code, *notes, *why;
   GtkButton *inspect, *place;
-  GtkBox *fixes;
+  GtkBox *fixes, *other_fixes;
 };
 
 G_DEFINE_FINAL_TYPE(LsProblemCard, ls_problem_card, ADW_TYPE_BIN)
@@ -34,6 +34,16 @@ static void on_inspect(LsProblemCard *self) {
       gtk_actionable_get_action_target_value(GTK_ACTIONABLE(self->place)));
 }
 
+/* Only the best is open, so that the panel leaves room for the program. */
+static void show_fixes(LsProblemCard *self, LsFixes fixes, int position) {
+  gtk_widget_set_visible(GTK_WIDGET(self->fixes), fixes.len > 0);
+  gtk_widget_set_visible(gtk_widget_get_last_child(GTK_WIDGET(self->fixes)), fixes.len > 1);
+  if (fixes.len > 0)
+    gtk_box_prepend(self->fixes, ls_fix_row_new(&fixes.items[0], position, 0));
+  for (int i = 1; i < fixes.len; i++)
+    gtk_box_append(self->other_fixes, ls_fix_row_new(&fixes.items[i], position, i));
+}
+
 GtkWidget *ls_problem_card_new(const LsDiag *diag, int position) {
   LsProblemCard *self = g_object_new(LS_TYPE_PROBLEM_CARD, NULL);
   g_autoptr(LsArena) arena = ls_arena_new();
@@ -54,9 +64,7 @@ GtkWidget *ls_problem_card_new(const LsDiag *diag, int position) {
   gtk_actionable_set_action_name(GTK_ACTIONABLE(self->place), "win.show-problem");
   gtk_widget_set_visible(GTK_WIDGET(self->inspect), diag->comparison != NULL);
 
-  for (int i = 0; i < diag->fixes.len; i++)
-    gtk_box_append(self->fixes, ls_fix_row_new(&diag->fixes.items[i], position, i));
-  gtk_widget_set_visible(GTK_WIDGET(self->fixes), diag->fixes.len > 0);
+  show_fixes(self, diag->fixes, position);
   return GTK_WIDGET(self);
 }
 
@@ -71,6 +79,7 @@ static void ls_problem_card_class_init(LsProblemCardClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, inspect);
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, place);
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, fixes);
+  gtk_widget_class_bind_template_child(widget_class, LsProblemCard, other_fixes);
   gtk_widget_class_bind_template_callback(widget_class, on_inspect);
 }
 

@@ -16,7 +16,7 @@ void ls_window_settle(GtkWindow *window) {
   while (frames < QUIET_FRAMES || g_main_context_pending(NULL)) {
     if (ls_jobs_are_pending())
       frames = 0;
-    else if (frames < QUIET_FRAMES)
+    else if (frames < QUIET_FRAMES && !g_main_context_pending(NULL))
       gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
     g_main_context_iteration(NULL, TRUE);
   }

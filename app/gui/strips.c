@@ -100,9 +100,10 @@ static const char *describe_fold(const Builder *builder, int start, int end) {
       ls_list_push(builder->arena, &blocks,
                    blocks.len < MAX_NAMES_IN_FOLD ? ls_stmt_name(line->stmt) : "…");
   }
+  gboolean moved = builder->options.rows.items[start].change == LS_CHANGE_MOVED;
   const char *lead = blocks.len > 1 ? ": blocks " : blocks.len ? ": block " : "";
-  return ls_format(builder->arena, "▸ %d unchanged lines%s%s", end - start, lead,
-                   ls_strings_join(builder->arena, blocks, ", "));
+  return ls_format(builder->arena, "▸ %d %s lines%s%s", end - start, moved ? "moved" : "unchanged",
+                   lead, ls_strings_join(builder->arena, blocks, ", "));
 }
 
 /* Rows [@start, @end) are all quiet. */

@@ -4,6 +4,7 @@
 
 #define FONT_PIXELS 13
 #define FAULT_LINE_CHARS 34
+#define MAX_CENTRED_DETAILS 2
 
 PangoLayout *ls_text_new(void) {
   PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
@@ -20,7 +21,6 @@ PangoLayout *ls_text_new(void) {
   g_autoptr(PangoFontDescription) font = pango_font_description_from_string("Sans");
   pango_font_description_set_absolute_size(font, FONT_PIXELS * PANGO_SCALE);
   pango_layout_set_font_description(text, font);
-  pango_layout_set_alignment(text, PANGO_ALIGN_CENTER);
   pango_layout_set_spacing(text, 2 * PANGO_SCALE);
   return text;
 }
@@ -63,6 +63,8 @@ void ls_text_set_node(PangoLayout *text, const LsPictureNode *node, const LsPale
   LS_EACH (detail, node->details)
     append_span(markup, "\n", "size='88%'", palette->quiet_text, detail);
   append_fault(markup, node->fault, palette);
+  pango_layout_set_alignment(text, node->details.len > MAX_CENTRED_DETAILS ? PANGO_ALIGN_LEFT
+                                                                           : PANGO_ALIGN_CENTER);
   pango_layout_set_markup(text, markup->str, -1);
 }
 
@@ -70,6 +72,7 @@ void ls_text_set_edge(PangoLayout *text, const LsPictureEdge *edge, const LsPale
   g_autoptr(GString) markup = g_string_new(NULL);
   append_span(markup, "", "size='84%'", palette->quiet_text, edge->label);
   append_fault(markup, edge->fault, palette);
+  pango_layout_set_alignment(text, PANGO_ALIGN_LEFT);
   pango_layout_set_markup(text, markup->str, -1);
 }
 
