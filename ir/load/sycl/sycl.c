@@ -3,10 +3,16 @@
 #include "ir/load/sycl/fixes.h"
 #include "ir/load/sycl/report.h"
 
+#include <string.h>
+
 /* Each fix takes several readings of the file. The rest are found once these have been applied. */
 #define MAX_FIXES 16
 
 gboolean ls_is_sycl(const LsSource *source) {
+  /* Every input comes by here, and a plain search is far quicker than the pattern. */
+  if (!strstr(source->text, "ward") && !strstr(source->text, "dpct") &&
+      !strstr(source->text, "sycl"))
+    return FALSE;
   return g_regex_match_simple("(\\.|->)\\s*(async_)?(pooling|lrn)_(forward|backward)\\s*\\(|"
                               "dpct::dnnl::engine_ext|#\\s*include\\s*<(dpct|sycl)/|"
                               "cudnn(Pooling|LRNCrossChannel)Backward\\s*\\(",
