@@ -84,10 +84,9 @@ static const LsStmt *check_perfect_nest(LsCall *call, const LsStmt *loop) {
 static LsExprs plain_indices(LsArena *arena, const LsStmt *block, const LsBuffer *buffer) {
   LsExprs accesses = {0};
   LsStmts stores = ls_stmt_collect(arena, block->body, LS_STMT_STORE);
-  LS_EACH (store, stores) {
+  LS_EACH (store, stores)
     ls_list_push(arena, &accesses, ls_load(arena, store->store.buffer, store->store.indices));
-    ls_expr_collect(arena, store->store.value, LS_EXPR_LOAD, &accesses);
-  }
+  ls_list_extend(arena, &accesses, ls_stmt_collect_exprs(arena, block->body, LS_EXPR_LOAD));
   LS_EACH (access, accesses) {
     gboolean is_plain = access->buffer == buffer;
     LS_EACH (index, access->args)
