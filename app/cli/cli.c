@@ -1,8 +1,8 @@
 #include "app/cli/cli.h"
 
 #include "app/cli/json.h"
-#include "ir/load/deadline.h"
-#include "ir/load/fix.h"
+#include "ir/load/fix/deadline.h"
+#include "ir/load/fix/fix.h"
 #include "ir/load/load.h"
 #include "ir/timeline/lowering.h"
 #include "ir/timeline/verifier.h"

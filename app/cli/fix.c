@@ -1,5 +1,5 @@
 /* `loopscope fix` */
-#include "ir/load/fix.h"
+#include "ir/load/fix/fix.h"
 
 #include "app/cli/commands.h"
 #include "app/cli/json.h"

@@ -4,7 +4,7 @@
 
 #include "app/gui/job.h"
 #include "app/gui/support.h"
-#include "ir/load/fix.h"
+#include "ir/load/fix/fix.h"
 
 enum {
   MAX_FIXES = 3,

@@ -2,7 +2,7 @@
 
 #include "app/gui/job.h"
 #include "app/gui/support.h"
-#include "ir/load/fix.h"
+#include "ir/load/fix/fix.h"
 #include "ir/timeline/edits.h"
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include "ir/load/log/log.h"
 #include "ir/load/printed.h"
 #include "ir/load/relax.h"
-#include "ir/load/script.h"
+#include "ir/load/script/script.h"
 #include "ir/load/sycl/sycl.h"
 
 #include <string.h>

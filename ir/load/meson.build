@@ -1,40 +1,12 @@
 ir_sources += files(
-  'bind-arguments.c',
-  'bind-intrinsics.c',
-  'bind-schedule.c',
-  'bind-te-intrin.c',
-  'bind-te-reducers.c',
-  'bind-te-schedule.c',
-  'bind-te.c',
-  'bind-topi.c',
-  'block-script.c',
-  'deadline.c',
   'decode.c',
-  'fix.c',
   'load.c',
   'printed.c',
   'relax.c',
-  'propose-attach.c',
-  'propose-axes.c',
-  'propose-blocks.c',
-  'propose-gather.c',
-  'propose-intrin.c',
-  'propose-loops.c',
-  'propose-order.c',
-  'propose-reduction.c',
-  'propose-stage-tile.c',
-  'propose-threads.c',
-  'propose-tile.c',
-  'propose-turn.c',
-  'proposers.c',
-  'replay.c',
-  'script.c',
-  'stage-script.c',
-  'te-values.c',
-  'tile-call.c',
-  'variables.c',
 )
-subdir('sycl')
 subdir('autofuse')
 subdir('dump')
+subdir('fix')
 subdir('log')
+subdir('script')
+subdir('sycl')

@@ -1,6 +1,6 @@
 #include "ir/load/relax.h"
 
-#include "ir/load/script.h"
+#include "ir/load/script/script.h"
 #include "ir/text/print.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
  * and gets new loops that cover just what one iteration there needs or provides. */
 #include "ir/arith/simplify.h"
 #include "ir/core/fold.h"
-#include "ir/schedule/attach_domain.h"
+#include "ir/schedule/attach-domain.h"
 #include "ir/schedule/build.h"
 #include "ir/schedule/checks.h"
 #include "ir/schedule/dataflow.h"

@@ -1,6 +1,6 @@
 /* What a proposer of fixes works with: the script's syntax tree, ways to edit it that keep its
  * layout and comments, and a list of candidates to add to. A proposer may guess. Each candidate is
- * replayed and verified before anyone sees it (ir/load/fix.h).
+ * replayed and verified before anyone sees it (ir/load/fix/fix.h).
  *
  * Functions that take nodes accept NULL for a node that was not found. They then return NULL, or an
  * edit that spoils its candidate, so a proposer need not test every lookup. */

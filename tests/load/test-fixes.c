@@ -1,8 +1,8 @@
 /* Checked fixes: the script that the first fix of each fault gives. */
 #include "ir/codegen/codegen.h"
 #include "ir/core/walk.h"
-#include "ir/load/deadline.h"
-#include "ir/load/fix.h"
+#include "ir/load/fix/deadline.h"
+#include "ir/load/fix/fix.h"
 #include "ir/timeline/verifier.h"
 #include "tests/support/support.h"
 #include "tests/te/operators.h"

@@ -1,6 +1,6 @@
 /* Each case breaks one thing in a script that matches, and expects that thing as the only cause. */
 #include "ir/core/walk.h"
-#include "ir/load/fix.h"
+#include "ir/load/fix/fix.h"
 #include "ir/tensorize/comparison.h"
 #include "ir/timeline/verifier.h"
 #include "tests/tensorize/variant.h"

@@ -1,7 +1,7 @@
 /* Undoing what terminals, loggers and forums do to text. */
 #include "ir/load/log/reading.h"
 
-#include "ir/load/script.h"
+#include "ir/load/script/script.h"
 
 #include <string.h>
 

@@ -1,0 +1,50 @@
+#include "ir/load/fix/block-script.h"
+
+#include "ir/core/walk.h"
+
+gboolean ls_schedule_call_of(LsProposal *proposal, LsScheduleCall *call) {
+  const LsStep *step = proposal->step;
+  if (!step || !step->primitive || step->parent < 0)
+    return FALSE;
+  *call = (LsScheduleCall){proposal, step, ls_script_call(proposal, step->span),
+                           proposal->timeline->steps.items[step->parent]->program};
+  return call->program && ls_script_receiver(call->call);
+}
+
+LsSite ls_schedule_call_site(const LsScheduleCall *call, LsId id) {
+  const LsFunc *func;
+  if (!ls_program_find(call->program, id, &func))
+    return (LsSite){0};
+  return ls_site_find(call->proposal->arena, func, id);
+}
+
+static const char *spell_query(const LsScheduleCall *call, const char *query,
+                               const char *argument) {
+  const char *schedule = ls_script_text(call->proposal, ls_script_receiver(call->call));
+  return ls_script_method_call(call->proposal, schedule, query, LS_LIST_OF(LsStrings, argument));
+}
+
+static const char *spell_block_query(const LsScheduleCall *call, const LsStmt *block) {
+  g_autofree char *name = g_strescape(block->block.name, NULL);
+  gboolean is_new_api = call->proposal->timeline->dialect == LS_DIALECT_TIRX;
+  return spell_query(call, is_new_api ? "get_sblock" : "get_block",
+                     ls_format(call->proposal->arena, "\"%s\"", name));
+}
+
+static const char *spell_loop_query(const LsScheduleCall *call, const LsStmt *loop) {
+  LsArena *arena = call->proposal->arena;
+  LsStmts blocks = ls_stmt_outer_blocks(arena, loop);
+  if (blocks.len == 0)
+    return NULL;
+  const LsStmt *block = ls_list_last(blocks);
+  LsStmts loops = ls_site_loops(arena, ls_schedule_call_site(call, block->id), NULL);
+  const char *query = spell_query(call, "get_loops", ls_spell_handle(call, block));
+  return query ? ls_format(arena, "%s[%d]", query, ls_list_find(loops, loop)) : NULL;
+}
+
+const char *ls_spell_handle(const LsScheduleCall *call, const LsStmt *stmt) {
+  const char *name = ls_script_variable(call->step, stmt->id);
+  if (name && !g_str_equal(name, "_"))
+    return name;
+  return stmt->kind == LS_STMT_BLOCK ? spell_block_query(call, stmt) : spell_loop_query(call, stmt);
+}
