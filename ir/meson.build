@@ -11,6 +11,7 @@ subdir('exec')
 subdir('verify')
 subdir('graph')
 subdir('codegen')
+subdir('tiling')
 subdir('timeline')
 subdir('load')
 

@@ -1,0 +1,35 @@
+/* The modelled cost of any scheduled program, read from its loops. */
+#pragma once
+
+#include "ir/exec/arguments.h"
+#include "ir/tiling/machine.h"
+
+/* What a symbolic size is taken to be where the caller gives no value. */
+#define LS_ASSUMED_SIZE 1024
+
+/* The part of a buffer that one full tile touches. */
+typedef struct {
+  const LsBuffer *buffer;
+  LsIntegers shape;              /* of the part, halo included */
+  gboolean is_loaded, is_stored; /* neither, if it lives and dies within a tile */
+  gint64 bytes;                  /* in the local buffer, with padding and double buffering */
+} LsFootprint;
+typedef LS_LIST(LsFootprint) LsFootprints;
+
+typedef struct {
+  LsCost cost;
+  LsFootprints footprints; /* of the nest that needs the most buffer */
+} LsEstimate;
+
+/* A program, and how to see it as tiles. */
+typedef struct {
+  const LsFunc *func; /* NULL if the schedule was refused */
+  /* The outer loops of its splits. A tile is one iteration of the innermost of these around a
+   * statement. A nest with none of them is cut at the outermost loop whose iterations fit. */
+  LsIds tile_loops;
+} LsTiledProgram;
+
+/* Parallel loops and loops bound to `blockIdx` are spread over the cores. Takes time in proportion
+ * to the program's text, not to its extents. Any thread may call it. */
+LsEstimate ls_estimate(LsArena *arena, const LsMachine *machine, LsTiledProgram program,
+                       LsSizes sizes);

@@ -1,0 +1,50 @@
+/* A tiling problem: the axes whose tile sizes are open, and the cost of each choice. */
+#pragma once
+
+#include "ir/tiling/estimate.h"
+
+typedef struct {
+  const char *name;
+  gint64 extent; /* tile sizes run from 1 to this */
+  gboolean is_reduction;
+} LsTileAxis;
+typedef LS_LIST(LsTileAxis) LsTileAxes;
+
+/* Gives the program that @choice stands for, in @arena. */
+typedef LsTiledProgram (*LsTileBuilder)(LsArena *arena, const LsChoice *choice, void *data);
+
+/* Immutable, so any thread may use it; its builder is then called on that thread. */
+typedef struct {
+  const LsMachine *machine;
+  LsTileAxes axes; /* LsChoice.tiles is in this order */
+  LsSizes sizes;   /* the values that symbolic sizes are taken to have */
+  LsTileBuilder build;
+  void *build_data;
+  const struct LsTiledKernel *kernel; /* the closed form of a kernel's cost; NULL for a schedule */
+} LsTilingProblem;
+
+/* For a fused kernel. @func is the kernel before it is tiled: blocks in loop nests of their own.
+ * @loops are the loops that will be split, outermost first, each bound directly to a block's axis:
+ * spatial loops of one block, and reduce loops of any. The cost is that of this schedule:
+ *
+ *     parallel for core in range(choice.cores):
+ *       for tile in this core's share of the spatial tiles, in order:
+ *         each block, over what the tile needs of it; a block with a split reduce loop runs
+ *         that loop's tiles in turn, with the blocks that feed only it inside
+ *
+ * @build is called only to measure, and may be NULL. Sizes that @sizes leaves out are assumed. */
+const LsTilingProblem *ls_kernel_problem(LsArena *arena, const LsMachine *machine,
+                                         const LsFunc *func, LsIds loops, LsSizes sizes,
+                                         LsTileBuilder build, void *build_data, GError **error);
+
+/* For the factors of any schedule: each choice is built, and costed by ls_estimate(). Its cores
+ * follow from its parallel loops. There are at most LS_MAX_TILE_AXES @axes, outermost first. */
+const LsTilingProblem *ls_schedule_problem(LsArena *arena, const LsMachine *machine,
+                                           LsTileAxes axes, LsSizes sizes, LsTileBuilder build,
+                                           void *build_data);
+
+LsEstimate ls_problem_estimate(LsArena *arena, const LsTilingProblem *problem,
+                               const LsChoice *choice);
+
+/* As in "i = 4, j = 40". */
+const char *ls_choice_text(LsArena *arena, const LsTilingProblem *problem, const LsChoice *choice);
