@@ -10,8 +10,8 @@ typedef struct {
   LsChoice choice; /* with its cores filled in */
   LsCost cost;
   double measured_seconds; /* 0 unless it was compiled and timed on this computer */
-} LsCandidate;
-typedef LS_LIST(LsCandidate) LsCandidates;
+} LsTileCandidate;
+typedef LS_LIST(LsTileCandidate) LsTileCandidates;
 
 /* What keeps the pick from being cheaper. */
 typedef enum {
@@ -26,8 +26,8 @@ typedef enum {
 typedef struct {
   LsSolveOptions options;
   /* If no tile fits, this is the one that overflows least, and its cost says so. */
-  LsCandidate pick;
-  LsCandidates candidates; /* each that was tried, once, in order; those that do not fit too */
+  LsTileCandidate pick;
+  LsTileCandidates candidates; /* each that was tried, once, in order; those that do not fit too */
   LsTilingLimit limit;
   const char *explanation; /* why it won, and which limit binds */
   double solver_seconds;   /* att_profiling, with candidates.len */
@@ -39,8 +39,8 @@ const LsTilingSolution *ls_tiling_solve(LsArena *arena, const LsTilingProblem *p
 
 /* At most @limit choices that span the whole space, for a plot: all of them if there are no more
  * than that. Those that overflow are among them. If it is cancelled, those found so far. */
-LsCandidates ls_tiling_survey(LsArena *arena, const LsTilingProblem *problem, int limit,
-                              GCancellable *cancellable);
+LsTileCandidates ls_tiling_survey(LsArena *arena, const LsTilingProblem *problem, int limit,
+                                  GCancellable *cancellable);
 
 /* The spellings of autofuse_att_algorithm. */
 const char *ls_tiling_algorithm_name(LsTilingAlgorithm algorithm);

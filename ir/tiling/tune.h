@@ -29,7 +29,7 @@ const LsTilingSolution *ls_tiling_tune(LsArena *arena, const LsTilingProblem *pr
                                        GError **error);
 
 /* Compiles and times each of @candidates in place. Of @options, the first three are not used. */
-gboolean ls_tiling_measure(const LsTilingProblem *problem, LsCandidates candidates,
+gboolean ls_tiling_measure(const LsTilingProblem *problem, LsTileCandidates candidates,
                            LsTuneOptions options, GError **error);
 
 /* The spellings of autofuse_pgo_algo. */
