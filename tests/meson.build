@@ -18,6 +18,7 @@ subdir('load')
 render_tests = {}
 subdir('diff')
 subdir('terminal')
+subdir('fuzz')
 
 test_environment = environment(
   {

@@ -3,6 +3,16 @@
 #include <string.h>
 #include <sys/mman.h>
 
+/* To AddressSanitizer a chunk is one object, so it is told which bytes have been given out. */
+#if defined(__SANITIZE_ADDRESS__) || g_macro__has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#define GUARD_BYTES 8
+#else
+#define GUARD_BYTES 0
+#define ASAN_POISON_MEMORY_REGION(memory, size) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) (void)0
+#endif
+
 enum {
   ALIGNMENT = 8,
   FIRST_CHUNK_BYTES = 4096,
@@ -58,21 +68,23 @@ static char *add_chunk(LsArena *arena, gsize size) {
   return (char *)(chunk + 1);
 }
 
-static void *take(LsArena *arena, gsize size) {
-  size = MAX((size + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1), ALIGNMENT);
+static void *take(LsArena *arena, gsize wanted) {
+  gsize size = MAX((wanted + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1), ALIGNMENT) + GUARD_BYTES;
   if (size > arena->room) {
     gsize chunk_size = arena->size >= HUGE_PAGE_BYTES
                            ? HUGE_PAGE_BYTES - sizeof(Chunk)
                            : CLAMP(arena->size, FIRST_CHUNK_BYTES, LARGEST_SMALL_CHUNK_BYTES);
     /* A large request gets its own chunk, so the room left in the current one is not lost. */
     if (size > chunk_size / 4)
-      return add_chunk(arena, size);
+      return add_chunk(arena, wanted);
     arena->next = add_chunk(arena, chunk_size);
     arena->room = chunk_size;
+    ASAN_POISON_MEMORY_REGION(arena->next, chunk_size);
   }
   void *memory = arena->next;
   arena->next += size;
   arena->room -= size;
+  ASAN_UNPOISON_MEMORY_REGION(memory, wanted);
   return memory;
 }
 
