@@ -1,5 +1,6 @@
 #include "app/gui/diff-canvas.h"
 
+#include "app/gui/node-view.h"
 #include "app/gui/support.h"
 
 #include <math.h>
@@ -26,8 +27,11 @@ enum {
   PROP_VSCROLL_POLICY,
 };
 
+static void node_view_init(LsNodeViewInterface *view);
+
 G_DEFINE_FINAL_TYPE_WITH_CODE(LsDiffCanvas, ls_diff_canvas, GTK_TYPE_WIDGET,
-                              G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, NULL))
+                              G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, NULL)
+                                  G_IMPLEMENT_INTERFACE(LS_TYPE_NODE_VIEW, node_view_init))
 
 static void cut_strips(LsDiffCanvas *self) {
   g_clear_pointer(&self->strips_arena, ls_arena_free);
@@ -203,6 +207,45 @@ static void on_drag_begin(LsDiffCanvas *self, double x, double y) {
     activate(self, strip, node_at(self, strip, x));
   else
     g_signal_emit_by_name(self, "picked", 0, FALSE);
+}
+
+static LsId node_view_node_at(LsNodeView *view, double x, double y) {
+  LsDiffCanvas *self = LS_DIFF_CANVAS(view);
+  const LsStrip *strip = strip_at(&self->scene, y);
+  return strip ? node_at(self, strip, x) : 0;
+}
+
+static void node_view_pick(LsNodeView *view, double x, double y) {
+  on_drag_begin(LS_DIFF_CANVAS(view), x, y);
+}
+
+static gboolean node_view_locate(LsNodeView *view, LsId node, graphene_rect_t *bounds) {
+  const LsDiffScene *scene = &LS_DIFF_CANVAS(view)->scene;
+  int row = find_definition(scene, LS_LIST_OF(LsIds, node)), pane = scene->n_panes - 1;
+  if (row < 0)
+    return FALSE;
+  const LsLine *line = scene->rows.items[row].after.line;
+  LS_EACH (token, line->tokens) {
+    for (int i = scene->strips.starts[row]; i < scene->strips.starts[row + 1]; i++) {
+      const LsStrip *strip = &scene->strips.strips.items[i];
+      LsSlice slice = strip->slices[pane];
+      if (token.node != node || strip->kind != LS_STRIP_CODE || token.start >= slice.end)
+        continue;
+      glong before = g_utf8_strlen(line->text + slice.start, token.start - slice.start);
+      glong length = g_utf8_strlen(line->text + token.start, token.end - token.start);
+      *bounds = GRAPHENE_RECT_INIT(
+          ls_diff_scene_text_x(scene, pane) + (slice.column + before) * scene->char_width,
+          i * scene->strip_height - scene->scroll, length * scene->char_width, scene->strip_height);
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static void node_view_init(LsNodeViewInterface *view) {
+  view->node_at = node_view_node_at;
+  view->pick = node_view_pick;
+  view->locate = node_view_locate;
 }
 
 static void on_drag_update(LsDiffCanvas *self, double dx G_GNUC_UNUSED, double dy,

@@ -1,5 +1,6 @@
 #include "app/gui/graph-canvas.h"
 
+#include "app/gui/node-view.h"
 #include "app/gui/support.h"
 #include "render/draw/draw.h"
 
@@ -30,7 +31,10 @@ struct _LsGraphCanvas {
   double pinch_scale;
 };
 
-G_DEFINE_FINAL_TYPE(LsGraphCanvas, ls_graph_canvas, GTK_TYPE_WIDGET)
+static void node_view_init(LsNodeViewInterface *view);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(LsGraphCanvas, ls_graph_canvas, GTK_TYPE_WIDGET,
+                              G_IMPLEMENT_INTERFACE(LS_TYPE_NODE_VIEW, node_view_init))
 
 static LsGraphPoint centre_of(LsGraphBox box) {
   return (LsGraphPoint){box.x + box.width / 2, box.y + box.height / 2};
@@ -160,6 +164,30 @@ static void ls_graph_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
 
 static LsId id_at(LsGraphCanvas *self, double x, double y) {
   return self->layout ? ls_graph_id_at(self->picture, self->layout, to_picture(self, x, y)) : 0;
+}
+
+static LsId node_view_node_at(LsNodeView *view, double x, double y) {
+  return id_at(LS_GRAPH_CANVAS(view), x, y);
+}
+
+static void node_view_pick(LsNodeView *view, double x, double y) {
+  g_signal_emit_by_name(view, "picked", node_view_node_at(view, x, y));
+}
+
+static gboolean node_view_locate(LsNodeView *view, LsId node, graphene_rect_t *bounds) {
+  LsGraphCanvas *self = LS_GRAPH_CANVAS(view);
+  int position = self->layout ? ls_picture_find(self->picture, node) : -1;
+  if (position < 0)
+    return FALSE;
+  LsGraphBox box = ls_graph_canvas_locate(self, position);
+  *bounds = GRAPHENE_RECT_INIT(box.x, box.y, box.width, box.height);
+  return TRUE;
+}
+
+static void node_view_init(LsNodeViewInterface *view) {
+  view->node_at = node_view_node_at;
+  view->pick = node_view_pick;
+  view->locate = node_view_locate;
 }
 
 static void on_motion(LsGraphCanvas *self, double x, double y) {

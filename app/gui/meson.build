@@ -23,6 +23,7 @@ gui_sources = files(
   'inspector.c',
   'job.c',
   'match-view.c',
+  'node-view.c',
   'problem-card.c',
   'problems.c',
   'screenshot.c',
