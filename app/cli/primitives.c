@@ -2,26 +2,6 @@
 #include "app/cli/commands.h"
 #include "ir/timeline/registry.h"
 
-static const char *default_of(LsArena *arena, const LsParamSpec *param) {
-  if (param->kind == LS_PARAM_BOOL)
-    return param->fallback ? "True" : "False";
-  if (param->kind == LS_PARAM_INT)
-    return ls_format(arena, "%" G_GINT64_FORMAT, param->fallback);
-  return "None";
-}
-
-static const char *signature_of(LsArena *arena, const LsPrimitive *primitive) {
-  LsStrings params = {0};
-  for (int i = 0; i < LS_MAX_PARAMS && primitive->params[i].name; i++) {
-    const LsParamSpec *param = &primitive->params[i];
-    const char *text = ls_format(arena, "%s%s", param->variadic ? "*" : "", param->name);
-    if (param->optional)
-      text = ls_format(arena, "%s=%s", text, default_of(arena, param));
-    ls_list_push(arena, &params, text);
-  }
-  return ls_format(arena, "%s(%s)", primitive->name, ls_strings_join(arena, params, ", "));
-}
-
 static void print_role(LsCli *cli, LsRole role, const char *heading, gboolean markdown) {
   if (markdown)
     g_string_append_printf(cli->out.text, "\n## %s\n\n| Call | Does |\n|---|---|\n", heading);
@@ -30,7 +10,7 @@ static void print_role(LsCli *cli, LsRole role, const char *heading, gboolean ma
   for (int i = 0; i < count; i++) {
     if (primitives[i]->role != role)
       continue;
-    const char *signature = signature_of(cli->arena, primitives[i]);
+    const char *signature = ls_primitive_signature(cli->arena, primitives[i]);
     if (markdown) {
       g_string_append_printf(cli->out.text, "| `%s` | %s |\n", signature, primitives[i]->summary);
       continue;

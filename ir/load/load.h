@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
   const char *trace_path; /* a trace to apply to the input's module */
   GCancellable *cancellable;
+  struct LsStops *stops; /* see ir/load/script/stops.h */
 } LsLoadOptions;
 
 /* @path is "-" for standard input. Returns a new timeline, or NULL with @error set to a message

@@ -346,6 +346,8 @@ static LsPyFlow exec_suite(LsPy *py, LsPyScope *scope, const LsPyNode *suite) {
     LsPyFlow flow = ls_py_exec(py, scope, statement);
     if (flow != LS_PY_FLOW_NEXT)
       return flow;
+    if (py->observer)
+      py->observer(py, scope, statement, py->observer_data);
   }
   return LS_PY_FLOW_NEXT;
 }

@@ -64,6 +64,8 @@ struct LsPy {
   gboolean imported_unknown_names; /* by `from unknown import *` */
   LS_LIST(LsPyHostState) host_states;
   LsPyText output;
+  LsPyObserver observer;
+  void *observer_data;
 };
 
 /* Fails unless @count items of @size bytes fit in the memory budget. */

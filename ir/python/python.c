@@ -36,6 +36,11 @@ void ls_py_run_in(LsPy *py, LsPyScope *scope) {
   ls_py_exec(py, scope, ls_py_parse(py, scope->source));
 }
 
+void ls_py_observe(LsPy *py, LsPyObserver observer, void *data) {
+  py->observer = observer;
+  py->observer_data = data;
+}
+
 static void run_script(LsPy *py, void *data) {
   const LsSource *source = data;
   py->globals->source = source;

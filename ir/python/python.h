@@ -95,6 +95,11 @@ void ls_py_run_in(LsPy *py, LsPyScope *scope);
 /* Runs a statement that does not leave by `return`, `break` or `continue`. */
 void ls_py_execute(LsPy *py, LsPyScope *scope, const LsPyNode *statement);
 
+/* Calls @observer after each statement of a suite that runs to its end. */
+typedef void (*LsPyObserver)(LsPy *py, const LsPyScope *scope, const LsPyNode *statement,
+                             void *data);
+void ls_py_observe(LsPy *py, LsPyObserver observer, void *data);
+
 /* One value for each child of @target, a TUPLE or a LIST. */
 LsPyValues ls_py_unpack(LsPy *py, const LsPyNode *target, LsPyValue value);
 

@@ -68,8 +68,7 @@ static void multiply(LsArena *arena, double *count, LsExprs *symbols, const LsEx
     ls_list_push(arena, symbols, extent);
 }
 
-/* How often an element is computed, on average; 0 if that depends on a symbolic size. */
-static double recompute_factor(LsArena *arena, const LsPlacement *placement) {
+double ls_placement_repeats(LsArena *arena, const LsPlacement *placement) {
   double computed = 1;
   double declared = 1;
   LsExprs computed_symbols = {0};
@@ -90,7 +89,7 @@ static double recompute_factor(LsArena *arena, const LsPlacement *placement) {
 static void check_recomputing(const LsTePlan *plan, const LsPlacement *placement,
                               LsStageFaults *warnings) {
   LsArena *arena = plan->arena;
-  double factor = recompute_factor(arena, placement);
+  double factor = ls_placement_repeats(arena, placement);
   /* Fetching the same data again for each tile is what a cache is for. */
   if (factor < MANY_TIMES || placement->stage->op->bodies.items[0]->kind == LS_EXPR_LOAD)
     return;

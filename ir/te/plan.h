@@ -69,9 +69,12 @@ gboolean ls_placement_has_loops(const LsPlacement *placement);
 /* Whether @placement runs inside @loop, or owns it. */
 gboolean ls_placement_is_within(const LsPlacement *placement, LsStageLoop loop);
 
-/* These two need a plan with bounds. */
+/* These three need a plan with bounds. */
 const LsExpr *ls_stage_loop_extent(LsStageLoop loop);
 const LsExpr *ls_placement_size(const LsTePlan *plan, const LsPlacement *placement);
+
+/* How often an element is computed, on average; 0 if that depends on a symbolic size. */
+double ls_placement_repeats(LsArena *arena, const LsPlacement *placement);
 
 /* The GPU thread that @loop is bound to, or NULL. */
 const char *ls_stage_loop_thread(LsStageLoop loop);

@@ -1,9 +1,33 @@
 #include "ir/timeline/proposal.h"
 
+#include "ir/python/python.h"
+
 #include <string.h>
 
 /* An edit without text spoils its candidate. */
 #define NO_EDIT ((LsEdit){0})
+
+typedef struct {
+  const LsSource *source;
+  const LsPyNode *script;
+} Parse;
+
+static void parse_script(LsPy *py, void *data) {
+  Parse *parse = data;
+  parse->script = ls_py_parse(py, parse->source);
+}
+
+LsProposal ls_proposal_new(LsArena *arena, const LsTimeline *timeline, const LsDiag *diag) {
+  Parse parse = {.source = timeline->source};
+  if (timeline->source)
+    ls_py_try(ls_arena_adopt(arena, ls_py_new(arena, NULL), (GDestroyNotify)ls_py_free),
+              parse_script, &parse);
+  return (LsProposal){.arena = arena,
+                      .timeline = timeline,
+                      .diag = diag,
+                      .step = diag && diag->step >= 0 ? timeline->steps.items[diag->step] : NULL,
+                      .script = parse.script};
+}
 
 LsCandidate *ls_propose(LsProposal *proposal, LsEdits edits, const char *title, ...) {
   va_list args;
@@ -180,6 +204,18 @@ static gboolean is_comment(LsSpan line) {
   return text[strspn(text, " \t")] == '#';
 }
 
+/* With the suites of a compound statement. */
+static guint32 end_of(const LsPyNode *node) {
+  guint32 end = node->end;
+  if (node->kind >= LS_PY_NODE_SUITE)
+    LS_EACH (child, ls_py_children(node, 0))
+      if (child && child->kind >= LS_PY_NODE_SUITE) {
+        guint32 reach = end_of(child);
+        end = MAX(end, reach);
+      }
+  return end;
+}
+
 /* FALSE if the statement that holds @node shares its first line with another. */
 static gboolean find_lines(const LsProposal *proposal, const LsPyNode *node, Lines *lines) {
   const LsSource *source = proposal->timeline->source;
@@ -190,7 +226,7 @@ static gboolean find_lines(const LsProposal *proposal, const LsPyNode *node, Lin
   gsize indent = strspn(source->text + start, " \t");
   if (start + indent != statement->start)
     return FALSE;
-  const char *line_break = strchr(source->text + statement->end, '\n');
+  const char *line_break = strchr(source->text + end_of(statement), '\n');
   gsize end = line_break ? (gsize)(line_break - source->text) + 1 : source->length;
   *lines = (Lines){.span = {source, start, end},
                    .first_line = start,
@@ -262,6 +298,17 @@ LsEdits ls_script_pass_inner_part(const LsProposal *proposal, const LsPyNode *ar
   LsEdits edits = LS_LIST_OF(LsEdits, ls_script_insert_before(proposal, argument, line),
                              ls_script_replace(proposal, argument, name));
   return ls_list_copy(proposal->arena, edits);
+}
+
+const char *ls_script_string(const LsProposal *proposal, const char *text) {
+  g_autoptr(GString) literal = g_string_new(NULL);
+  for (; *text; text++) {
+    if (g_ascii_iscntrl(*text))
+      g_string_append_printf(literal, "\\x%02x", *text);
+    else
+      g_string_append_printf(literal, "%s%c", strchr("\"\\", *text) ? "\\" : "", *text);
+  }
+  return ls_format(proposal->arena, "\"%s\"", literal->str);
 }
 
 const char *ls_script_method_call(const LsProposal *proposal, const char *receiver,

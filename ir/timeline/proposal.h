@@ -33,6 +33,9 @@ struct LsProposal {
   LsStrings new_names;             /* in a `then`, it starts with those of the proposal before */
 };
 
+/* Its script is NULL if the timeline has none that can be read. @diag may be NULL. */
+LsProposal ls_proposal_new(LsArena *arena, const LsTimeline *timeline, const LsDiag *diag);
+
 /* Adds a candidate with @edits. Returns it, for the other fields; the pointer lasts until the next
  * is added. */
 LsCandidate *ls_propose(LsProposal *proposal, LsEdits edits, const char *title, ...)
@@ -90,6 +93,9 @@ LsEdits ls_script_move(const LsProposal *proposal, const LsPyNode *node, const L
 /* Puts `_, name = split` before the statement of @argument, and @name in its place. */
 LsEdits ls_script_pass_inner_part(const LsProposal *proposal, const LsPyNode *argument,
                                   const char *split, const char *name);
+
+/* @text as a Python literal. */
+const char *ls_script_string(const LsProposal *proposal, const char *text);
 
 /* `receiver.method(arguments)`, or NULL if any part is NULL. */
 const char *ls_script_method_call(const LsProposal *proposal, const char *receiver,

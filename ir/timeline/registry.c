@@ -32,3 +32,23 @@ const LsPrimitive *ls_primitive_find_trace_kind(const char *kind) {
       return primitives[i];
   return NULL;
 }
+
+static const char *default_of(LsArena *arena, const LsParamSpec *param) {
+  if (param->kind == LS_PARAM_BOOL)
+    return param->fallback ? "True" : "False";
+  if (param->kind == LS_PARAM_INT)
+    return ls_format(arena, "%" G_GINT64_FORMAT, param->fallback);
+  return "None";
+}
+
+const char *ls_primitive_signature(LsArena *arena, const LsPrimitive *primitive) {
+  LsStrings params = {0};
+  for (int i = 0; i < LS_MAX_PARAMS && primitive->params[i].name; i++) {
+    const LsParamSpec *param = &primitive->params[i];
+    const char *text = ls_format(arena, "%s%s", param->variadic ? "*" : "", param->name);
+    if (param->optional)
+      text = ls_format(arena, "%s=%s", text, default_of(arena, param));
+    ls_list_push(arena, &params, text);
+  }
+  return ls_format(arena, "%s(%s)", primitive->name, ls_strings_join(arena, params, ", "));
+}

@@ -6,9 +6,11 @@ gboolean ls_schedule_call_of(LsProposal *proposal, LsScheduleCall *call) {
   const LsStep *step = proposal->step;
   if (!step || !step->primitive || step->parent < 0)
     return FALSE;
-  *call = (LsScheduleCall){proposal, step, ls_script_call(proposal, step->span),
-                           proposal->timeline->steps.items[step->parent]->program};
-  return call->program && ls_script_receiver(call->call);
+  const LsPyNode *node = ls_script_call(proposal, step->span);
+  *call =
+      (LsScheduleCall){proposal, step, node, proposal->timeline->steps.items[step->parent]->program,
+                       ls_script_text(proposal, ls_script_receiver(node))};
+  return call->program && call->schedule;
 }
 
 LsSite ls_schedule_call_site(const LsScheduleCall *call, LsId id) {
@@ -20,15 +22,20 @@ LsSite ls_schedule_call_site(const LsScheduleCall *call, LsId id) {
 
 static const char *spell_query(const LsScheduleCall *call, const char *query,
                                const char *argument) {
-  const char *schedule = ls_script_text(call->proposal, ls_script_receiver(call->call));
-  return ls_script_method_call(call->proposal, schedule, query, LS_LIST_OF(LsStrings, argument));
+  return ls_script_method_call(call->proposal, call->schedule, query,
+                               LS_LIST_OF(LsStrings, argument));
 }
 
 static const char *spell_block_query(const LsScheduleCall *call, const LsStmt *block) {
-  g_autofree char *name = g_strescape(block->block.name, NULL);
+  LsArena *arena = call->proposal->arena;
+  const char *arguments = ls_script_string(call->proposal, block->block.name);
+  const LsFunc *func;
+  if (call->program->module->funcs.len > 1 && ls_program_find(call->program, block->id, &func) &&
+      g_strcmp0(func->name, call->program->working_on) != 0)
+    arguments = ls_format(arena, "%s, func_name=%s", arguments,
+                          ls_script_string(call->proposal, func->name));
   gboolean is_new_api = call->proposal->timeline->dialect == LS_DIALECT_TIRX;
-  return spell_query(call, is_new_api ? "get_sblock" : "get_block",
-                     ls_format(call->proposal->arena, "\"%s\"", name));
+  return spell_query(call, is_new_api ? "get_sblock" : "get_block", arguments);
 }
 
 static const char *spell_loop_query(const LsScheduleCall *call, const LsStmt *loop) {

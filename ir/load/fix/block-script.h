@@ -10,6 +10,7 @@ typedef struct {
   const LsStep *step;
   const LsPyNode *call;
   const LsProgram *program; /* before it */
+  const char *schedule;     /* the script's name for the schedule */
 } LsScheduleCall;
 
 /* FALSE if the proposal's step is no call on a TensorIR schedule in the script. */

@@ -7,7 +7,6 @@
 #include "ir/load/fix/deadline.h"
 #include "ir/load/fix/proposers.h"
 #include "ir/load/fix/replay.h"
-#include "ir/python/python.h"
 #include "ir/timeline/edits.h"
 
 enum {
@@ -53,29 +52,6 @@ typedef struct {
 } Found;
 typedef LS_LIST(Found) FoundList;
 
-typedef struct {
-  const LsSource *source;
-  const LsPyNode *script;
-} Parse;
-
-static void parse_script(LsPy *py, void *data) {
-  Parse *parse = data;
-  parse->script = ls_py_parse(py, parse->source);
-}
-
-/* Its script is NULL if the timeline has none that can be read. */
-static LsProposal proposal_new(LsArena *arena, const LsTimeline *timeline, const LsDiag *diag) {
-  Parse parse = {.source = timeline->source};
-  if (timeline->source)
-    ls_py_try(ls_arena_adopt(arena, ls_py_new(arena, NULL), (GDestroyNotify)ls_py_free),
-              parse_script, &parse);
-  return (LsProposal){.arena = arena,
-                      .timeline = timeline,
-                      .diag = diag,
-                      .step = diag && diag->step >= 0 ? timeline->steps.items[diag->step] : NULL,
-                      .script = parse.script};
-}
-
 static const LsModule *module_at(const LsTimeline *timeline, int step) {
   return step >= 0 && step < timeline->steps.len ? ls_timeline_snapshot(timeline, step)->module
                                                  : NULL;
@@ -86,7 +62,7 @@ static const LsModule *final_module(const LsTimeline *timeline) {
 }
 
 static const LsModule *program_without_step(const Search *search) {
-  LsProposal proposal = proposal_new(search->arena, search->original, search->diag);
+  LsProposal proposal = ls_proposal_new(search->arena, search->original, search->diag);
   const LsPyNode *call = ls_script_call(&proposal, search->diag->span);
   LsEdits edits = LS_LIST_OF(LsEdits, ls_script_replace(&proposal, call, "None"));
   if (!call || !proposal.step)
@@ -255,7 +231,7 @@ static int compare_flaws(const void *a, const void *b, G_GNUC_UNUSED void *data)
 }
 
 static FoundList try_moves(Search *search, const Trail *from, int limit, guint max_replays) {
-  LsProposal proposal = proposal_new(search->arena, from->timeline, from->error);
+  LsProposal proposal = ls_proposal_new(search->arena, from->timeline, from->error);
   proposal.new_names = ls_list_copy(search->arena, from->new_names);
   FoundList found = {0};
   if (!proposal.script)

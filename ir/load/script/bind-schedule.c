@@ -22,6 +22,10 @@ LsPyValue ls_schedule_value(LsPy *py, const LsModule *module, guint64 seed, LsSp
   return run_value(py, ls_schedule_run_start(ls_script_timeline(py), module, seed, span));
 }
 
+int ls_schedule_step(LsPyValue value) {
+  return value.type == &schedule_type ? ((const LsScheduleRun *)value.pointer)->step->index : -1;
+}
+
 static LsPyValue schedule_construct(LsPyCall *call) {
   LsPy *py = call->py;
   LsPyValue module, seed;

@@ -8,6 +8,9 @@ void ls_bind_schedule(LsPy *py);
 
 LsPyValue ls_schedule_value(LsPy *py, const LsModule *module, guint64 seed, LsSpan span);
 
+/* The step at which a schedule stands; -1 for any other value. */
+int ls_schedule_step(LsPyValue value);
+
 /* Handles hold the id of their loop or block. A sampled value points to its LsArg. */
 extern const LsPyType ls_loop_handle_type, ls_block_handle_type, ls_sample_type;
 

@@ -412,6 +412,10 @@ void ls_te_schedules_finish(LsPy *py, gboolean is_complete) {
     ls_stage_run_finish(run, is_complete);
 }
 
+int ls_te_schedule_step(LsPyValue value) {
+  return value.type == &schedule_type ? ((const LsStageRun *)value.pointer)->parent : -1;
+}
+
 LsId ls_te_handle_id(LsPyValue value) {
   if (value.type == &ls_py_tensor_type)
     return ((const LsBuffer *)value.pointer)->id;

@@ -8,6 +8,7 @@ ir_sources += files(
   'bind-te.c',
   'bind-topi.c',
   'script.c',
+  'stops.c',
   'te-values.c',
   'variables.c',
 )

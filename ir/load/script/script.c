@@ -2,6 +2,7 @@
 
 #include "ir/load/script/bind-intrinsics.h"
 #include "ir/load/script/bind-schedule.h"
+#include "ir/load/script/stops.h"
 #include "ir/load/script/te-values.h"
 #include "ir/text/expr-values.h"
 #include "ir/text/read.h"
@@ -180,6 +181,8 @@ static void report_no_program(LsTimeline *timeline, const LsSource *source, gboo
 void ls_load_script(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options) {
   g_autoptr(LsPy) py = evaluator_new(timeline, source, options);
   timeline->source = source;
+  if (options->stops)
+    ls_record_stops(py, options->stops);
   const LsPyError *error = ls_py_run(py, source);
   ls_te_schedules_finish(py, !error && !ls_script(py)->stopped);
   const LsModule *program = timeline->steps.len == 0 ? ls_script_program(py) : NULL;

@@ -44,5 +44,8 @@ const LsModule *ls_te_program(LsPy *py);
 /* Ends the script's TE schedules. With @is_complete, the script ran to its end. */
 void ls_te_schedules_finish(LsPy *py, gboolean is_complete);
 
+/* The step at which a TE schedule stands; -1 for any other value. */
+int ls_te_schedule_step(LsPyValue value);
+
 /* The id of a tensor, axis, stage or TE schedule; 0 for any other value. */
 LsId ls_te_handle_id(LsPyValue value);

@@ -24,17 +24,28 @@ static void add_variable(LsPy *py, LsVariables *variables, const char *name, LsP
                    (LsVariable){ls_format(arena, "%s[%d]", name, i), handle_id(items.items[i])});
 }
 
-LsVariables ls_call_variables(const LsPyCall *call) {
-  LsPy *py = call->py;
-  LsVariables variables = {0};
-  for (const LsPyScope *scope = call->scope; scope; scope = scope->parent) {
+LsPyBindings ls_visible_bindings(LsPy *py, const LsPyScope *innermost) {
+  LsPyBindings bindings = {0};
+  for (const LsPyScope *scope = innermost; scope; scope = scope->parent) {
     gint64 cursor = 0;
     for (const LsPyEntry *entry; (entry = ls_py_dict_next(&scope->names, &cursor));) {
       ls_py_spend(py, 1);
       if (entry->value.type &&
-          ls_py_same(ls_py_lookup(py, call->scope, entry->key.str), entry->value))
-        add_variable(py, &variables, ls_py_lasting(py, entry->key.str), entry->value);
+          ls_py_same(ls_py_lookup(py, innermost, entry->key.str), entry->value))
+        ls_list_push(ls_py_scratch(py), &bindings, entry);
     }
   }
+  return bindings;
+}
+
+LsVariables ls_scope_variables(LsPy *py, const LsPyScope *scope) {
+  LsVariables variables = {0};
+  LsPyBindings bindings = ls_visible_bindings(py, scope);
+  LS_EACH (binding, bindings)
+    add_variable(py, &variables, ls_py_lasting(py, binding->key.str), binding->value);
   return variables;
+}
+
+LsVariables ls_call_variables(const LsPyCall *call) {
+  return ls_scope_variables(call->py, call->scope);
 }
