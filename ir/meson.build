@@ -14,6 +14,8 @@ subdir('codegen')
 subdir('tiling')
 subdir('timeline')
 subdir('load')
+subdir('fusion')
+subdir('compile')
 
 ir_dependencies = [gio_dep, cjson_dep, isl_dep, math_dep]
 ir_library = static_library(

@@ -77,6 +77,3 @@ LsExit ls_cli_report(LsCli *cli, const LsTimeline *timeline);
 
 /* Whether all that was printed so far could be written. */
 gboolean ls_cli_flush(LsCli *cli);
-
-/* Of @candidates, the one that @word is most likely a slip for; or NULL. */
-const char *ls_cli_suggest(const char *word, LsStrings candidates);

@@ -1,5 +1,6 @@
 /* `loopscope explain`. With --markdown it writes docs/diagnostics.md. */
 #include "app/cli/commands.h"
+#include "ir/core/suggest.h"
 #include "render/terminal/diagnostic-text.h"
 
 #include <stdlib.h>
@@ -64,7 +65,7 @@ static LsStrings names_matching(LsArena *arena, LsStrings names, const char *wor
 }
 
 static LsExit refuse_code(LsCli *cli, const char *word, LsStrings names) {
-  const char *meant = ls_cli_suggest(word, names);
+  const char *meant = ls_suggest(word, names);
   if (meant)
     return ls_cli_fail(cli, "there is no code `%s`. Did you mean `%s`?", word, meant);
   return ls_cli_fail(cli, "there is no code `%s`; `loopscope explain` lists them", word);

@@ -2,6 +2,7 @@
 #include "ir/tensorize/fit.h"
 
 #include "app/cli/commands.h"
+#include "ir/core/suggest.h"
 #include "ir/core/walk.h"
 #include "ir/timeline/intrinsics.h"
 #include "ir/timeline/plan-script.h"
@@ -19,7 +20,7 @@ static void clear_request(Request *request) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, clear_request)
 
 static LsExit fail_unknown(LsCli *cli, const char *what, const char *name, LsStrings names) {
-  const char *near = ls_cli_suggest(name, names);
+  const char *near = ls_suggest(name, names);
   if (near)
     return ls_cli_fail(cli, "there is no %s `%s`; did you mean `%s`?", what, name, near);
   return ls_cli_fail(cli, "there is no %s `%s`; there are: %s", what, name,

@@ -1,5 +1,6 @@
 /* The `loopscope` command: finds the subcommand and runs it. */
 #include "app/cli/commands.h"
+#include "ir/core/suggest.h"
 
 #include <locale.h>
 #include <string.h>
@@ -62,7 +63,7 @@ static LsExit refuse_word(LsCli *cli) {
   LsStrings names = {0};
   for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
     ls_list_push(cli->arena, &names, commands[i].name);
-  const char *word = cli->argv[1], *meant = ls_cli_suggest(word, names);
+  const char *word = cli->argv[1], *meant = ls_suggest(word, names);
   if (meant)
     return ls_cli_fail(cli, "`%s` is neither a command nor a file. Did you mean `%s`?", word,
                        meant);

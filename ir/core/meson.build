@@ -16,6 +16,7 @@ ir_sources += files(
   'source.c',
   'stmt.c',
   'substitute.c',
+  'suggest.c',
   'type.c',
   'walk.c',
 )

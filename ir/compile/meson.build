@@ -1,0 +1,3 @@
+ir_sources += files(
+  'flags.c',
+)
