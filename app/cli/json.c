@@ -85,7 +85,7 @@ void ls_json_add_diagnostics(cJSON *document, const LsTimeline *timeline) {
 /* A failed or skipped step has the kind of the program that stays on view. */
 static const char *kind_of(const LsTimeline *timeline, int step) {
   int shown = ls_timeline_shown_step(timeline, step);
-  switch (shown < 0 ? LS_SNAPSHOT_NONE : ls_timeline_snapshot(timeline, shown)->kind) {
+  switch (shown < 0 ? LS_SNAPSHOT_NONE : ls_timeline_step_kind(timeline, shown)) {
   case LS_SNAPSHOT_LOOPS:
     return "loops";
   case LS_SNAPSHOT_GRAPH:

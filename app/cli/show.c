@@ -10,6 +10,15 @@ static void print_module(LsCli *cli, const LsModule *module, LsDialect dialect) 
     ls_terminal_lines(&cli->out, 0, ls_print_module(cli->arena, module, dialect));
 }
 
+/* The Relax functions go on where the module of kernels ends. */
+static void print_relax(LsCli *cli, const LsSnapshot *snapshot) {
+  if (snapshot->module)
+    ls_terminal_newline(&cli->out);
+  else
+    ls_terminal_lines(&cli->out, 0, "@I.ir_module\nclass Module:");
+  ls_terminal_lines(&cli->out, 0, snapshot->relax);
+}
+
 LsExit ls_command_show(LsCli *cli) {
   if (!ls_cli_parse(cli, LS_OPTION_INPUT | LS_OPTION_STEP | LS_OPTION_DIALECT, NULL, 1, 1))
     return LS_EXIT_USAGE;
@@ -22,7 +31,9 @@ LsExit ls_command_show(LsCli *cli) {
   const LsSnapshot *snapshot = ls_timeline_snapshot(timeline, step);
   if (snapshot->module)
     print_module(cli, snapshot->module, timeline->dialect);
-  else
+  if (snapshot->relax)
+    print_relax(cli, snapshot);
+  else if (!snapshot->module)
     ls_terminal_lines(&cli->out, 0, snapshot->text);
   return ls_cli_report(cli, timeline);
 }

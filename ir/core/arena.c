@@ -36,14 +36,20 @@ struct LsArena {
   char *next;
   gsize room;
   gsize size;
+  gint n_extra_refs;
 };
 
 LsArena *ls_arena_new(void) {
   return g_new0(LsArena, 1);
 }
 
+LsArena *ls_arena_ref(LsArena *arena) {
+  g_atomic_int_inc(&arena->n_extra_refs);
+  return arena;
+}
+
 void ls_arena_free(LsArena *arena) {
-  if (!arena)
+  if (!arena || g_atomic_int_add(&arena->n_extra_refs, -1) > 0)
     return;
   for (Adopted *adopted = arena->adopted; adopted; adopted = adopted->previous)
     adopted->destroy(adopted->object);

@@ -10,6 +10,8 @@ typedef struct LsArena LsArena;
 
 LsArena *ls_arena_new(void);
 void ls_arena_free(LsArena *arena);
+/* Keeps @arena alive until one more ls_arena_free(). Safe on any thread. */
+LsArena *ls_arena_ref(LsArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LsArena, ls_arena_free)
 
 /* Zeroed memory, aligned for any node. */

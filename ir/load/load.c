@@ -4,6 +4,7 @@
 #include "ir/load/decode.h"
 #include "ir/load/dump/dump.h"
 #include "ir/load/log/log.h"
+#include "ir/load/printed-module.h"
 #include "ir/load/printed.h"
 #include "ir/load/relax.h"
 #include "ir/load/script/script.h"
@@ -25,8 +26,12 @@ static const Reader readers[] = {
     {ls_has_relax, ls_load_relax}, {NULL, ls_load_script},
 };
 
+static const LsLoadOptions defaults = {0};
+
 static void read_source(LsTimeline *timeline, const LsSource *source,
                         const LsLoadOptions *options) {
+  if (!options->trace_path && ls_load_printed_module(timeline, source, options))
+    return;
   const Reader *reader = readers;
   while (reader->recognises && !reader->recognises(source))
     reader++;
@@ -36,7 +41,6 @@ static void read_source(LsTimeline *timeline, const LsSource *source,
 /* Takes over @timeline. @source is NULL if @error is set. */
 static LsTimeline *load(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options,
                         GError **error) {
-  static const LsLoadOptions defaults = {0};
   options = options ? options : &defaults;
   const LsSource *trace =
       source && options->trace_path
@@ -55,7 +59,7 @@ static LsTimeline *load(LsTimeline *timeline, const LsSource *source, const LsLo
 LsTimeline *ls_load_path(const char *path, const LsLoadOptions *options, GError **error) {
   LsTimeline *timeline = ls_timeline_new(path);
   if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-    if (!ls_load_directory(timeline, path, options, error))
+    if (!ls_load_directory(timeline, path, options ? options : &defaults, error))
       g_clear_pointer(&timeline, ls_timeline_unref);
     return timeline;
   }

@@ -19,7 +19,15 @@ typedef enum {
 typedef struct {
   const char *trace_path; /* a trace to apply to the input's module */
   GCancellable *cancellable;
-  struct LsStops *stops; /* see ir/load/script/stops.h */
+
+  /* For a dump. */
+  gboolean on_demand;        /* list the steps, and read none yet; see ir/timeline/deferred.h */
+  const LsTimeline *earlier; /* the same dump, opened before: what has not changed is taken over */
+
+  /* For one snapshot of a dump. */
+  gboolean is_printed;    /* a printer wrote it, not a person */
+  const LsTimeline *like; /* a similar one, whose functions it shares where the text is the same */
+  struct LsStops *stops;  /* see ir/load/script/stops.h */
 } LsLoadOptions;
 
 /* @path is "-" for standard input. Returns a new timeline, or NULL with @error set to a message

@@ -1,6 +1,8 @@
 ir_sources += files(
   'decode.c',
   'load.c',
+  'members.c',
+  'printed-module.c',
   'printed.c',
   'relax.c',
 )

@@ -1,18 +1,21 @@
 #include "ir/load/relax.h"
 
 #include "ir/load/script/script.h"
-#include "ir/text/print.h"
 
 #include <string.h>
 
-typedef struct {
+struct LsRelaxReader {
+  LsOpGraph *graph;
+  LsStrings scripts; /* the text of each function */
+
+  /* Of the function that is being read. */
   LsPy *py;
   const LsSource *source;
-  LsOpGraph *graph;
   int group;
   const char *prefix; /* keeps the names of later functions apart from the first one's */
   LsPyDict bound;     /* the position of the node that each name stands for */
-} Reader;
+};
+typedef LsRelaxReader Reader;
 
 static const char *text_of(const Reader *self, const LsPyNode *node) {
   return ls_span_text(self->graph->arena, (LsSpan){self->source, node->start, node->end});
@@ -68,20 +71,45 @@ static const char *function_named(const Reader *self, const LsPyNode *node) {
   return is_module ? ls_py_lasting(self->py, node->name) : NULL;
 }
 
+static gboolean reads_node(const Reader *self, const LsPyNode *node) {
+  ls_py_check_stack(self->py);
+  if (node->kind == LS_PY_NODE_NAME)
+    return ls_py_dict_get_name(&self->bound, node->name).type != NULL;
+  LS_EACH (child, ls_py_children(node, 0))
+    if (child && reads_node(self, child))
+      return TRUE;
+  return FALSE;
+}
+
+/* What @value holds besides other nodes. Edges stand for those, so renaming one changes no text. */
+static void add_constants(Reader *self, const LsPyNode *value, const char *key, LsOpNode *node) {
+  if (!reads_node(self, value)) {
+    ls_list_push(self->graph->arena, &node->attrs, (LsOpAttr){key, text_of(self, value)});
+    return;
+  }
+  LS_EACH (child, ls_py_children(value, 0))
+    if (child)
+      add_constants(self, child, key, node);
+}
+
 static void describe_call(Reader *self, const LsPyNode *call, LsOpNode *node) {
   LsArena *arena = self->graph->arena;
   node->kernel = function_named(self, call->child[0]);
-  node->type = node->kernel ? "call" : without_module(text_of(self, call->child[0]));
+  gboolean is_indirect = node->kernel || reads_node(self, call->child[0]);
+  node->type = is_indirect ? "call" : without_module(text_of(self, call->child[0]));
   if (!node->kernel && call->n_children > 1)
     node->kernel = function_named(self, call->child[1]);
   if (node->kernel)
     ls_list_push(arena, &node->attrs, (LsOpAttr){"kernel", node->kernel});
   LS_EACH (argument, ls_py_children(call, 1)) {
-    if (argument->kind != LS_PY_NODE_KEYWORD || !argument->name)
+    if (argument->kind != LS_PY_NODE_KEYWORD || !argument->name) {
+      if (!function_named(self, argument))
+        add_constants(self, argument, "with", node);
       continue;
+    }
     const char *key = ls_py_lasting(self->py, argument->name);
     if (!g_str_equal(key, "out_sinfo") && !g_str_equal(key, "out_ty"))
-      ls_list_push(arena, &node->attrs, (LsOpAttr){key, text_of(self, argument->child[0])});
+      add_constants(self, argument->child[0], key, node);
     else if (node->results.len == 0)
       ls_list_push(arena, &node->results, describe(self, argument->child[0]));
   }
@@ -105,8 +133,10 @@ static void read_binding(Reader *self, const LsPyNode *value, const LsPyNode *ta
     ls_list_push(arena, &node.results, describe(self, type));
   if (value->kind == LS_PY_NODE_CALL)
     describe_call(self, value, &node);
-  else if (value->kind != LS_PY_NODE_NAME)
-    ls_list_push(arena, &node.attrs, (LsOpAttr){"is", text});
+  else
+    add_constants(self, value, value->kind == LS_PY_NODE_SUBSCRIPT ? "index" : "is", &node);
+  if (value->kind == LS_PY_NODE_TUPLE || value->kind == LS_PY_NODE_SUBSCRIPT)
+    node.type = value->kind == LS_PY_NODE_TUPLE ? "tuple" : "item";
 
   /* Once memory is planned, a kernel is called for its effect on its last argument. */
   const LsPyNode *written = node.kernel && !target ? value->child[value->n_children - 1] : target;
@@ -166,21 +196,65 @@ static void read_function(Reader *self, const LsPyNode *def) {
   read_statement(self, def->child[1]);
 }
 
-static void find_functions(Reader *self, const LsPyNode *suite) {
+/* Where the last statement under @node ends; a compound statement's own span is its header. */
+static guint32 end_of(const LsPyNode *node) {
+  guint32 end = node->kind == LS_PY_NODE_SUITE ? 0 : node->end;
+  LS_EACH (child, ls_py_children(node->kind >= LS_PY_NODE_SUITE ? node : NULL, 0))
+    if (child) {
+      guint32 own = end_of(child);
+      end = MAX(end, own);
+    }
+  return end;
+}
+
+/* From its decorator on, and indented as a member of a module. */
+static const char *script_of(const Reader *self, const LsPyNode *def) {
+  guint32 start = def->child[2]->child[0]->start;
+  LsPosition at = ls_span_position((LsSpan){self->source, start, start});
+  LsSpan text = {self->source, ls_source_line(self->source, at.line).start, end_of(def)};
+  const char *script = ls_span_text(self->graph->arena, text);
+  if (*script != '@')
+    return script;
+  g_autoptr(GString) indented = g_string_new(script);
+  g_string_replace(indented, "\n", "\n    ", 0);
+  return ls_format(self->graph->arena, "    %s", indented->str);
+}
+
+LsRelaxReader *ls_relax_reader_new(LsArena *arena) {
+  return ls_arena_copy(arena, &(Reader){ls_op_graph_new(arena, "module")}, sizeof(Reader));
+}
+
+void ls_relax_read(LsRelaxReader *self, LsPy *py, const LsSource *source, const LsPyNode *suite) {
+  self->py = py;
+  self->source = source;
   LS_EACH (node, ls_py_children(suite, 0)) {
     if (node->kind == LS_PY_NODE_CLASS)
-      find_functions(self, node->child[1]);
+      ls_relax_read(self, py, source, node->child[1]);
     if (node->kind != LS_PY_NODE_DEF || node->n_children < 3)
       continue;
-    LS_EACH (decorator, ls_py_children(node->child[2], 0))
-      if (g_str_has_prefix(text_of(self, decorator), "R.function"))
+    LS_EACH (decorator, ls_py_children(node->child[2], 0)) {
+      if (g_str_has_prefix(text_of(self, decorator), "R.function")) {
         read_function(self, node);
+        ls_list_push(self->graph->arena, &self->scripts, script_of(self, node));
+      }
+    }
   }
 }
 
-static void read_graph(LsPy *py, void *data) {
+LsSnapshot ls_relax_snapshot(const LsRelaxReader *self, const LsModule *kernels) {
+  LsArena *arena = self->graph->arena;
+  if (self->graph->nodes.len == 0)
+    return (LsSnapshot){.kind = LS_SNAPSHOT_LOOPS, .module = kernels};
+  return (LsSnapshot){.kind = LS_SNAPSHOT_GRAPH,
+                      .module = kernels && kernels->funcs.len > 0 ? kernels : NULL,
+                      .graph = self->graph,
+                      .text = ls_op_graph_listing(arena, self->graph),
+                      .relax = ls_strings_join(arena, self->scripts, "\n\n")};
+}
+
+static void read_script(LsPy *py, void *data) {
   Reader *self = data;
-  find_functions(self, ls_py_parse(py, self->source));
+  ls_relax_read(self, py, self->source, ls_py_parse(py, self->source));
 }
 
 gboolean ls_has_relax(const LsSource *source) {
@@ -188,21 +262,14 @@ gboolean ls_has_relax(const LsSource *source) {
 }
 
 void ls_load_relax(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options) {
-  LsArena *arena = timeline->arena;
   ls_load_script(timeline, source, options);
   /* A script that schedules the module's kernels is about those. */
   if (timeline->steps.len != 1 || timeline->steps.items[0]->program || options->trace_path)
     return;
-  g_autoptr(LsPy) py = ls_py_new(arena, options->cancellable);
-  Reader reader = {py, source, ls_op_graph_new(arena, "module")};
-  if (ls_py_try(py, read_graph, &reader) || reader.graph->nodes.len == 0)
-    return;
-
+  g_autoptr(LsPy) py = ls_py_new(timeline->arena, options->cancellable);
+  Reader *reader = ls_relax_reader_new(timeline->arena);
+  reader->source = source;
   LsSnapshot *snapshot = &timeline->steps.items[0]->snapshot;
-  const LsModule *kernels = snapshot->module;
-  *snapshot = (LsSnapshot){.kind = LS_SNAPSHOT_GRAPH, .graph = reader.graph};
-  snapshot->text = ls_op_graph_listing(arena, reader.graph);
-  if (kernels && kernels->funcs.len > 0)
-    snapshot->text = ls_format(arena, "%s\n%s", snapshot->text,
-                               ls_print_module(arena, kernels, timeline->dialect));
+  if (!ls_py_try(py, read_script, reader) && reader->graph->nodes.len > 0)
+    *snapshot = ls_relax_snapshot(reader, snapshot->module);
 }

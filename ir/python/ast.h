@@ -87,6 +87,7 @@ static inline LsPyNodes ls_py_children(const LsPyNode *node, int first) {
   return (LsPyNodes){(const LsPyNode **)node->child + first, node->n_children - first, 0};
 }
 
-/* These raise `input/syntax`. The first gives a SUITE. */
+/* These raise `input/syntax`. The first two give a SUITE; @lines may all be indented. */
 const LsPyNode *ls_py_parse(LsPy *py, const LsSource *source);
+const LsPyNode *ls_py_parse_lines(LsPy *py, LsSpan lines);
 const LsPyNode *ls_py_parse_expression(LsPy *py, LsSpan span);

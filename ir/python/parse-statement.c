@@ -348,24 +348,35 @@ static void parse_statement(LsPyParser *parser) {
     parse_line(parser);
 }
 
-static void check_line_lengths(LsPy *py, const LsSource *source) {
+static void check_line_lengths(LsPy *py, LsSpan span) {
   const guint32 limit = MAX_LINE_MEGABYTES << 20;
-  for (int line = 1; source->length > limit && line <= source->n_lines; line++) {
-    LsSpan span = ls_source_line(source, line);
-    if (span.end - span.start > limit) {
-      py->here = (LsSpan){source, span.start, span.start};
+  const char *text = span.source->text;
+  for (guint32 start = span.start; start + limit < span.end;) {
+    const char *line_break = memchr(text + start, '\n', limit + 1);
+    if (!line_break) {
+      py->here = (LsSpan){span.source, start, start};
       ls_py_fail(py, "input/too-large", "this line is longer than the limit of %d MB",
                  MAX_LINE_MEGABYTES);
     }
+    start = line_break + 1 - text;
   }
 }
 
-const LsPyNode *ls_py_parse(LsPy *py, const LsSource *source) {
-  check_line_lengths(py, source);
+static const LsPyNode *parse_span(LsPy *py, LsSpan span, gboolean may_be_indented) {
+  check_line_lengths(py, span);
   LsPyParser parser = {0};
-  ls_py_lexer_start(&parser.lexer, py, (LsSpan){source, 0, source->length}, FALSE);
+  ls_py_lexer_start(&parser.lexer, py, span, FALSE);
+  gboolean is_indented = may_be_indented && parser_accept(&parser, TOKEN_INDENT);
   LsPyMark mark = parser_mark(&parser);
-  while (!parser_at(&parser, TOKEN_END))
+  while (!parser_at(&parser, TOKEN_END) && !(is_indented && parser_at(&parser, TOKEN_DEDENT)))
     parse_statement(&parser);
   return ls_py_parser_finish(&parser, LS_PY_NODE_SUITE, mark);
+}
+
+const LsPyNode *ls_py_parse(LsPy *py, const LsSource *source) {
+  return parse_span(py, (LsSpan){source, 0, source->length}, FALSE);
+}
+
+const LsPyNode *ls_py_parse_lines(LsPy *py, LsSpan lines) {
+  return parse_span(py, lines, TRUE);
 }

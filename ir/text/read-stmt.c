@@ -461,6 +461,67 @@ static void read_statement(LsReader *reader, const LsPyNode *node) {
   }
 }
 
+/* Names that an unread statement binds stand for whatever later statements need of them. */
+static void bind_unknown(LsReader *reader, const LsPyNode *target, gboolean is_index) {
+  if (!target)
+    return;
+  if (is_pattern(target)) {
+    LS_EACH (part, ls_py_children(target, 0))
+      bind_unknown(reader, part, is_index);
+  } else if (target->kind == LS_PY_NODE_NAME && is_index) {
+    const LsVar *var = ls_var(reader->arena, ls_py_lasting(reader->py, target->name), LS_INT32);
+    bind_name(reader, target->name, ls_expr_value(reader->py, var));
+  } else if (target->kind == LS_PY_NODE_NAME) {
+    bind_name(reader, target->name, ls_py_opaque(reader->py, span_of(reader, target)));
+  }
+}
+
+static void keep_as_text(LsReader *reader, const LsPyNode *node) {
+  LsStmt stmt = {.kind = LS_STMT_OPAQUE, .span = span_of(reader, node)};
+  stmt.text = g_strdelimit((char *)ls_span_text(reader->arena, stmt.span), "\r\n", ' ');
+  if (node->kind >= LS_PY_NODE_ASSIGN && node->kind <= LS_PY_NODE_ANNOTATED)
+    bind_unknown(reader, node->child[1], FALSE);
+  else if (node->kind == LS_PY_NODE_FOR || node->kind == LS_PY_NODE_WITH)
+    bind_unknown(reader, node->child[node->n_children - 1], node->kind == LS_PY_NODE_FOR);
+  gboolean heads_suite = node->kind >= LS_PY_NODE_IF && node->kind <= LS_PY_NODE_WITH;
+  if (heads_suite)
+    stmt.body = read_nested(reader, node->child[1], 1, NULL, LS_PY_ABSENT);
+  ls_reader_emit(reader, stmt);
+  if (heads_suite && node->kind != LS_PY_NODE_WITH && node->child[2]) {
+    stmt.text = "else:";
+    stmt.body = read_nested(reader, node->child[2], 1, NULL, LS_PY_ABSENT);
+    ls_reader_emit(reader, stmt);
+  }
+}
+
+static void try_statement(LsPy *py, void *node) {
+  read_statement(ls_reader(py), node);
+}
+
+/* One fault tends to bring others, so a function gets a warning only for its first. */
+static void read_tolerantly(LsReader *reader, const LsPyNode *node) {
+  LsOpenFunc *open = reader->open;
+  LsOpenBlock *block = open->block;
+  int n_stmts = open->stmts.len, n_iterators = open->iterators.len, depth = open->depth;
+  const LsPyError *error = ls_py_try(reader->py, try_statement, (void *)node);
+  if (!error)
+    return;
+  if (!ls_fault_is_tolerable(error->diag))
+    ls_py_rethrow(reader->py, error);
+  open->block = block;
+  open->stmts.len = n_stmts;
+  open->iterators.len = n_iterators;
+  open->depth = depth;
+  if (reader->warnings->len == 0) {
+    error->diag->severity = LS_SEVERITY_WARNING;
+    ls_diag_note(reader->arena, error->diag,
+                 "this statement is kept as text, as is any other in `%s` that cannot be read",
+                 open->func.name);
+    ls_list_push(reader->arena, reader->warnings, error->diag);
+  }
+  keep_as_text(reader, node);
+}
+
 void ls_read_statements(LsReader *reader, const LsPyNode *suite) {
   ls_py_check_stack(reader->py);
   LS_EACH (statement, ls_py_children(suite, 0)) {
@@ -469,6 +530,6 @@ void ls_read_statements(LsReader *reader, const LsPyNode *suite) {
     reader->open->suite = suite;
     ls_py_set_here(reader->py, span_of(reader, statement));
     ls_py_spend(reader->py, 1);
-    read_statement(reader, statement);
+    (reader->warnings ? read_tolerantly : read_statement)(reader, statement);
   }
 }

@@ -26,6 +26,18 @@ void ls_script_uses_dialect(LsPy *py, LsDialect dialect) {
   reader->dialect = MAX(reader->dialect, dialect);
 }
 
+LsAnnotations ls_script_module_attrs(LsPy *py) {
+  return ls_list_copy(ls_py_arena(py), ls_reader(py)->module_attrs);
+}
+
+void ls_script_tolerate(LsPy *py, LsDiags *warnings) {
+  ls_reader(py)->warnings = warnings;
+}
+
+gboolean ls_fault_is_tolerable(const LsDiag *diag) {
+  return !ls_diag_is(diag, "input/too-large") && !ls_diag_is(diag, "input/cancelled");
+}
+
 static void count_assignment(LsReader *reader, const LsPyNode *statement) {
   gboolean assigns =
       statement->kind >= LS_PY_NODE_ASSIGN && statement->kind <= LS_PY_NODE_AUGMENTED;
@@ -315,13 +327,22 @@ void ls_define_tvmscript(LsPy *py) {
   ls_define_module_values(py);
 }
 
-void ls_imply_tvmscript_imports(LsPy *py, const char *text) {
+LsDialect ls_dialect_of_text(const char *text) {
   gboolean is_tirx =
       strstr(text, "tirx") || strstr(text, "s_tir=") || strstr(text, "sblock_alloc_buffer");
-  LsPyModule *builtins = ls_py_module(py, "builtins");
-  if (is_tirx && strstr(text, "import tirx"))
+  return is_tirx ? LS_DIALECT_TIRX : LS_DIALECT_TIR;
+}
+
+void ls_imply_tvmscript_imports(LsPy *py, const char *text) {
+  if (strstr(text, "import tirx"))
     ls_script_uses_dialect(py, LS_DIALECT_TIRX);
-  ls_py_define(py, builtins, "T", module_named(py, is_tirx ? "tvm.script.tirx" : "tvm.script.tir"));
+  ls_imply_dialect(py, ls_dialect_of_text(text));
+}
+
+void ls_imply_dialect(LsPy *py, LsDialect dialect) {
+  LsPyModule *builtins = ls_py_module(py, "builtins");
+  ls_py_define(py, builtins, "T",
+               module_named(py, dialect == LS_DIALECT_TIRX ? "tvm.script.tirx" : "tvm.script.tir"));
   ls_py_define(py, builtins, "I", module_named(py, "tvm.script.ir"));
   ls_py_define(py, builtins, "R", module_named(py, "tvm.script.relax"));
   ls_py_define(py, builtins, "tvm", module_named(py, "tvm"));

@@ -14,6 +14,18 @@ void ls_define_tvmscript(LsPy *py);
 /* Printed IR has its imports as comments. This binds `T`, `I` and the like for such @text. */
 void ls_imply_tvmscript_imports(LsPy *py, const char *text);
 
+/* The same in two steps, for text that is read in parts. */
+LsDialect ls_dialect_of_text(const char *text);
+void ls_imply_dialect(LsPy *py, LsDialect dialect);
+
+/* Until this is called with NULL, a statement of a function that cannot be read stays as text, and
+ * adds to @warnings. Limits and cancelling still end the reading. */
+void ls_script_tolerate(LsPy *py, LsDiags *warnings);
+gboolean ls_fault_is_tolerable(const LsDiag *diag);
+
+/* What `I.module_attrs` has set for a module that is not yet closed. */
+LsAnnotations ls_script_module_attrs(LsPy *py);
+
 /* The dialect in which the script is written, as far as it has shown. */
 LsDialect ls_script_dialect(LsPy *py);
 void ls_script_uses_dialect(LsPy *py, LsDialect dialect);

@@ -60,6 +60,7 @@ typedef struct {
   LsPyDict funcs; /* the last one of each name */
   const LsModule *last_module;
   LsAnnotations module_attrs; /* for the class whose body is running */
+  LsDiags *warnings;          /* set while faults are tolerated */
 } LsReader;
 
 LsReader *ls_reader(LsPy *py);

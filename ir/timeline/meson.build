@@ -1,4 +1,6 @@
 ir_sources += files(
+  'changes.c',
+  'deferred.c',
   'edits.c',
   'intrinsics.c',
   'launches.c',

@@ -1,6 +1,6 @@
 #include "ir/timeline/timeline.h"
 
-#include "ir/core/equal.h"
+#include "ir/timeline/deferred.h"
 #include "ir/timeline/intrinsics.h"
 
 LsTimeline *ls_timeline_new(const char *name) {
@@ -14,12 +14,21 @@ LsTimeline *ls_timeline_ref(LsTimeline *timeline) {
   return g_atomic_rc_box_acquire(timeline);
 }
 
-static void clear_timeline(void *timeline) {
-  ls_arena_free(((LsTimeline *)timeline)->arena);
+static void clear_timeline(void *data) {
+  LsTimeline *timeline = data;
+  ls_arena_free(timeline->arena);
+  g_clear_pointer(&timeline->lenders, g_hash_table_unref);
 }
 
 void ls_timeline_unref(LsTimeline *timeline) {
   g_atomic_rc_box_release_full(timeline, clear_timeline);
+}
+
+void ls_timeline_borrow(LsTimeline *timeline, LsArena *lender) {
+  if (!timeline->lenders)
+    timeline->lenders = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)ls_arena_free, NULL);
+  if (!g_hash_table_contains(timeline->lenders, lender))
+    g_hash_table_add(timeline->lenders, ls_arena_ref(lender));
 }
 
 LsStep *ls_timeline_add_step(LsTimeline *timeline, LsStep fields) {
@@ -39,11 +48,18 @@ void ls_timeline_add_diag(LsTimeline *timeline, LsDiag *diag, int step) {
 
 const LsSnapshot *ls_timeline_snapshot(const LsTimeline *timeline, int step) {
   g_assert(step >= 0 && step < timeline->steps.len);
-  return &timeline->steps.items[step]->snapshot;
+  const LsStep *fields = timeline->steps.items[step];
+  return fields->deferred ? ls_deferred_snapshot(timeline, step) : &fields->snapshot;
+}
+
+LsSnapshotKind ls_timeline_step_kind(const LsTimeline *timeline, int step) {
+  if (timeline->steps.items[step]->deferred && ls_timeline_has_summary(timeline, step))
+    return ls_timeline_summary(NULL, timeline, step).kind;
+  return ls_timeline_snapshot(timeline, step)->kind;
 }
 
 static gboolean has_program(const LsTimeline *timeline, int step) {
-  return ls_timeline_snapshot(timeline, step)->kind != LS_SNAPSHOT_NONE;
+  return ls_timeline_step_kind(timeline, step) != LS_SNAPSHOT_NONE;
 }
 
 int ls_timeline_shown_step(const LsTimeline *timeline, int step) {
@@ -60,16 +76,8 @@ int ls_timeline_last_shown_step(const LsTimeline *timeline) {
 }
 
 gboolean ls_timeline_step_changed(const LsTimeline *timeline, int step) {
-  int parent = ls_timeline_shown_step(timeline, timeline->steps.items[step]->parent);
-  if (parent < 0 || !has_program(timeline, step))
-    return FALSE;
-  const LsSnapshot *before = ls_timeline_snapshot(timeline, parent);
-  const LsSnapshot *after = ls_timeline_snapshot(timeline, step);
-  if (before->kind != after->kind)
-    return TRUE;
-  if (after->kind != LS_SNAPSHOT_LOOPS)
-    return !g_str_equal(before->text, after->text);
-  return !ls_module_equal(before->module, after->module);
+  g_autoptr(LsArena) arena = ls_arena_new();
+  return ls_timeline_summary(arena, timeline, step).changed;
 }
 
 int ls_timeline_count(const LsTimeline *timeline, LsSeverity severity) {

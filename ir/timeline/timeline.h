@@ -23,7 +23,7 @@ struct LsInstruction {
 typedef enum {
   LS_SNAPSHOT_NONE,  /* a failed or skipped step has no program of its own */
   LS_SNAPSHOT_LOOPS, /* module */
-  LS_SNAPSHOT_GRAPH, /* graph; text is its listing */
+  LS_SNAPSHOT_GRAPH, /* graph; text is its listing; module has its kernels, or is NULL */
   LS_SNAPSHOT_TEXT,  /* text: nothing better could be read */
 } LsSnapshotKind;
 
@@ -33,6 +33,7 @@ typedef struct {
   const LsOpGraph *graph;
   const char *text;
   const LsSource *edited; /* where steps are edits of a source file: its text, which diffs show */
+  const char *relax;      /* the Relax functions as TVMScript, indented for a module; or NULL */
 } LsSnapshot;
 
 typedef enum {
@@ -48,14 +49,18 @@ typedef struct {
 } LsVariable;
 typedef LS_LIST(LsVariable) LsVariables;
 
+typedef struct LsDeferredStep LsDeferredStep;
+typedef struct LsShelf LsShelf;
+
 typedef struct {
   int index;
   int parent; /* -1 for the start of a schedule; copies of a schedule make siblings */
   const char *title;
   LsSpan span; /* the call that made it */
   LsStepStatus status;
-  gboolean is_proposed; /* what a fix would give, and no part of the input */
-  LsSnapshot snapshot;  /* read it through ls_timeline_snapshot() */
+  gboolean is_proposed;     /* what a fix would give, and no part of the input */
+  LsSnapshot snapshot;      /* read it through ls_timeline_snapshot() */
+  LsDeferredStep *deferred; /* set if the snapshot is read on demand; see deferred.h */
 
   /* A node with the same id in the parent is the same node; @links tell where others went. */
   LsLinks links;
@@ -84,8 +89,11 @@ typedef struct {
   const LsSource *source; /* the script; NULL if the input has none */
   LsDialect dialect;      /* the one that the input is written in */
   LS_LIST(LsStep *) steps;
-  LsDiags diagnostics;  /* in the order found */
-  LsIntrins intrinsics; /* those that the script registers */
+  LsDiags diagnostics;                /* in the order found */
+  LsIntrins intrinsics;               /* those that the script registers */
+  const struct LsModuleText *printed; /* of a printed module, for the next one to share functions */
+  GHashTable *lenders;                /* other arenas that it points into */
+  LsShelf *shelf;                     /* what has been read for deferred steps */
 } LsTimeline;
 
 /* Reference counted, so that a worker can outlive the view that started it. */
@@ -94,13 +102,20 @@ LsTimeline *ls_timeline_ref(LsTimeline *timeline);
 void ls_timeline_unref(LsTimeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LsTimeline, ls_timeline_unref)
 
+/* Keeps @lender alive for as long as the timeline, but not for others that borrow from this one. */
+void ls_timeline_borrow(LsTimeline *timeline, LsArena *lender);
+
 /* Appends a copy of @fields and gives it its index. */
 LsStep *ls_timeline_add_step(LsTimeline *timeline, LsStep fields);
 
 /* @step is an index, or -1 for a diagnostic about the input as a whole. */
 void ls_timeline_add_diag(LsTimeline *timeline, LsDiag *diag, int step);
 
+/* In a dump this may have to read a file first, and so may those below. */
 const LsSnapshot *ls_timeline_snapshot(const LsTimeline *timeline, int step);
+
+/* The kind of its snapshot, which a summary tells without reading it. */
+LsSnapshotKind ls_timeline_step_kind(const LsTimeline *timeline, int step);
 
 /* The step whose program is on view at @step: itself, or its nearest ancestor that has one.
  * -1 if there is none. */

@@ -132,16 +132,26 @@ static FuncPairs pair_funcs(LsArena *arena, LsFuncs before, LsFuncs after) {
   return pairs;
 }
 
+static LsFuncs chosen_funcs(const Differ *differ, const LsModule *module) {
+  if (!differ->options.function)
+    return module->funcs;
+  const LsFunc *func = ls_module_find(module, differ->options.function);
+  return func ? ls_list_copy(differ->arena, LS_LIST_OF(LsFuncs, func)) : (LsFuncs){0};
+}
+
 static void diff_modules(Differ *differ, const LsModule *before, const LsModule *after) {
   LsDiff *diff = differ->diff;
-  FuncPairs pairs = pair_funcs(differ->arena, before->funcs, after->funcs);
+  FuncPairs pairs =
+      pair_funcs(differ->arena, chosen_funcs(differ, before), chosen_funcs(differ, after));
   LS_EACH (pair, pairs)
     diff->differs |= !pair.equal;
-  differ->names_funcs = pairs.len > 1;
+  differ->names_funcs = pairs.len > 1 || diff->rows.len > 0;
 
   const LsFunc *main_func = ls_module_entry(after);
-  if (!main_func && after->funcs.len > 0)
-    main_func = after->funcs.items[0];
+  if ((!main_func || differ->options.function) && pairs.len > 0)
+    main_func = pairs.items[0].after;
+  if (diff->rows.len > 0)
+    main_func = NULL;
   LS_EACH (pair, pairs) {
     if (!pair.before || !pair.after)
       add_lone_func(differ, pair.before, pair.after);
@@ -152,7 +162,8 @@ static void diff_modules(Differ *differ, const LsModule *before, const LsModule 
     else
       diff->n_omitted_funcs++;
   }
-  if (!diff->differs && !ls_module_equal(before, after)) {
+  if (!diff->differs && !differ->options.function &&
+      !ls_module_equal(&(LsModule){.attrs = before->attrs}, &(LsModule){.attrs = after->attrs})) {
     diff->differs = TRUE;
     add_caption(differ, "the module's attributes changed");
   }
@@ -161,7 +172,7 @@ static void diff_modules(Differ *differ, const LsModule *before, const LsModule 
 static const LsListing *list_as_text(const Differ *differ, const LsSnapshot *snapshot) {
   if (snapshot->edited)
     return ls_listing_of_text(differ->arena, snapshot->edited->text);
-  if (snapshot->module)
+  if (snapshot->kind == LS_SNAPSHOT_LOOPS)
     return ls_listing_of_text(
         differ->arena, ls_print_module(differ->arena, snapshot->module, differ->options.dialect));
   return ls_listing_of_text(differ->arena, snapshot->text ? snapshot->text : "");
@@ -179,16 +190,29 @@ static void diff_texts(Differ *differ, const LsSnapshot *before, const LsSnapsho
     add_caption(differ, "compared line by line, as text");
 }
 
+/* A Relax module has both a graph and kernels, and lowering turns the one into the other. */
+static void diff_programs(Differ *differ, const LsSnapshot *before, const LsSnapshot *after) {
+  static const LsModule no_kernels = {0};
+  static const LsSnapshot no_graph = {LS_SNAPSHOT_TEXT};
+  const LsModule *old = before->module ? before->module : &no_kernels;
+  const LsModule *new = after->module ? after->module : &no_kernels;
+  const char *function = differ->options.function;
+  gboolean is_kernel = function && (ls_module_find(old, function) || ls_module_find(new, function));
+  if ((before->graph || after->graph) && !is_kernel)
+    diff_texts(differ, before->graph ? before : &no_graph, after->graph ? after : &no_graph);
+  diff_modules(differ, old, new);
+}
+
 const LsDiff *ls_diff_snapshots(LsArena *arena, const LsSnapshot *before, const LsSnapshot *after,
                                 LsDiffOptions options) {
   Differ differ = {.arena = arena, .options = options, .diff = ls_new(arena, LsDiff)};
   LsDiff *diff = differ.diff;
   if (!before)
     before = after;
-  if (before->kind == LS_SNAPSHOT_LOOPS && after->kind == LS_SNAPSHOT_LOOPS)
-    diff_modules(&differ, before->module, after->module);
-  else
+  if (before->kind == LS_SNAPSHOT_TEXT || after->kind == LS_SNAPSHOT_TEXT)
     diff_texts(&differ, before, after);
+  else
+    diff_programs(&differ, before, after);
   if (diff->rows.len > 0 && diff->differs)
     ls_rows_fold(diff->rows);
   if (diff->captions.len > MAX_CAPTIONS) {

@@ -56,8 +56,9 @@ typedef struct {
 
 typedef struct {
   LsDialect dialect;
-  LsLinks links;      /* from @before to @after; none if they share no history */
-  gboolean all_funcs; /* list equal functions too */
+  LsLinks links;        /* from @before to @after; none if they share no history */
+  gboolean all_funcs;   /* list equal functions too */
+  const char *function; /* the only one to compare; NULL for all */
 } LsDiffOptions;
 
 /* The result is owned by @arena and points into the snapshots. Safe on any thread.

@@ -9,8 +9,7 @@
 static const LsModule *module_of(const LsTimeline *timeline, int step) {
   if (step < 0)
     return NULL;
-  const LsSnapshot *snapshot = ls_timeline_snapshot(timeline, step);
-  return snapshot->kind == LS_SNAPSHOT_LOOPS ? snapshot->module : NULL;
+  return ls_timeline_snapshot(timeline, step)->module;
 }
 
 static gboolean has_function(const LsTimeline *timeline, int step) {

@@ -38,7 +38,7 @@ static LsStrings remarks_on(LsArena *arena, const LsTimeline *timeline, const Ls
   if (step->status == LS_STEP_OK && step->parent >= 0 &&
       !ls_timeline_step_changed(timeline, step->index))
     ls_list_push(arena, &remarks, "no change");
-  if (ls_timeline_snapshot(timeline, step->index)->kind == LS_SNAPSHOT_TEXT)
+  if (ls_timeline_step_kind(timeline, step->index) == LS_SNAPSHOT_TEXT)
     ls_list_push(arena, &remarks, "read as text");
   LS_EACH (diag, timeline->diagnostics)
     if (diag->step == step->index && !ls_list_has(remarks, diag->code->name))

@@ -67,7 +67,7 @@ static void test_relax(void) {
   g_autoptr(LsTimeline) timeline = ls_test_load_file("fixtures/dumps/relax");
   g_assert_cmpint(timeline->diagnostics.len, ==, 0);
   assert_shows(timeline, 0, "y = negative(x) -> float32[4]");
-  assert_shows(timeline, 1, "def flip(");
+  g_assert_nonnull(ls_module_find(ls_timeline_snapshot(timeline, 1)->module, "flip"));
   const LsOpGraph *graph = ls_timeline_snapshot(timeline, 1)->graph;
   g_assert_cmpint(graph->edges.len, ==, 2);
   g_assert_cmpstr(graph->nodes.items[1].kernel, ==, "flip");

@@ -1,42 +1,17 @@
-/* Each file is opened as an input of its own, on all cores, and its last program becomes a step. */
+/* Each file is a deferred step: it is opened as an input of its own, and gives its last program. */
 #include "ir/load/dump/dump.h"
 
 #include "ir/load/dump/entry.h"
+#include "ir/text/read.h"
+#include "ir/timeline/deferred.h"
 
+#include <glib/gstdio.h>
+#include <stdint.h>
 #include <string.h>
 
-static void open_entry(void *data, void *cancellable) {
-  LsDumpEntry *entry = data;
-  if (entry->path && !g_cancellable_is_cancelled(cancellable))
-    entry->loaded =
-        ls_load_path(entry->path, &(LsLoadOptions){.cancellable = cancellable}, &entry->error);
-}
-
-static void open_entries(LsDumpEntries entries, GCancellable *cancellable) {
-  GThreadPool *pool =
-      g_thread_pool_new(open_entry, cancellable, (int)g_get_num_processors(), FALSE, NULL);
-  for (int i = 0; i < entries.len; i++)
-    g_thread_pool_push(pool, &entries.items[i], NULL);
-  g_thread_pool_free(pool, FALSE, TRUE);
-}
-
-/* AutoFuse names a tiling candidate by extending its graph's name, so the parent is the latest
- * earlier graph with the longest name that this one's starts with. Candidates become siblings. */
-static int parent_by_name(const LsTimeline *timeline, int parent, const LsOpGraph *graph) {
-  int best = parent;
-  gsize longest = 0;
-  for (int i = parent; i >= 0 && timeline->steps.items[i]->snapshot.graph; i--) {
-    const LsStep *step = timeline->steps.items[i];
-    const char *name = step->snapshot.graph->name;
-    if (strlen(name) > longest && g_str_has_prefix(graph->name, name)) {
-      best = i;
-      longest = strlen(name);
-    }
-    if (step->parent < 0)
-      break;
-  }
-  return best;
-}
+enum {
+  HEAD_BYTES = 4096
+};
 
 static LsDiag *why_unopened(LsArena *arena, const GError *error) {
   const char *code = "input/unsupported";
@@ -47,43 +22,68 @@ static LsDiag *why_unopened(LsArena *arena, const GError *error) {
   return ls_diag_new(arena, code, (LsSpan){0}, "%s", error->message);
 }
 
-static void add_step(LsTimeline *timeline, LsDumpEntry *entry, int first_step) {
-  LsStep fields = {.title = entry->title, .span = entry->span, .status = LS_STEP_FAILED};
-  fields.parent = entry->parent < 0 ? -1 : first_step + entry->parent;
-  LsTimeline *loaded = entry->loaded;
-  if (loaded) {
-    ls_arena_adopt(timeline->arena, loaded, (GDestroyNotify)ls_timeline_unref);
-    int shown = ls_timeline_last_shown_step(loaded);
-    if (shown >= 0)
-      fields.snapshot = *ls_timeline_snapshot(loaded, shown);
-    if (shown >= 0 && ls_timeline_count(loaded, LS_SEVERITY_ERROR) == 0)
-      fields.status = LS_STEP_OK;
-    timeline->dialect = MAX(timeline->dialect, loaded->dialect);
+static LsTimeline *read_file(const void *path, const LsTimeline *like, GCancellable *cancellable) {
+  g_autoptr(GError) error = NULL;
+  LsLoadOptions options = {.cancellable = cancellable, .is_printed = TRUE, .like = like};
+  LsTimeline *reading = ls_load_path(path, &options, &error);
+  if (!reading) {
+    reading = ls_timeline_new(path);
+    ls_timeline_add_diag(reading, why_unopened(reading->arena, error), -1);
   }
-  if (fields.snapshot.graph && !entry->span.source)
-    fields.parent = parent_by_name(timeline, fields.parent, fields.snapshot.graph);
+  return reading;
+}
 
-  int index = ls_timeline_add_step(timeline, fields)->index;
-  for (int i = 0; loaded && i < loaded->diagnostics.len; i++)
-    ls_timeline_add_diag(timeline, loaded->diagnostics.items[i], index);
-  if (entry->error)
-    entry->failure = why_unopened(timeline->arena, entry->error);
-  if (entry->failure)
-    ls_timeline_add_diag(timeline, entry->failure, index);
-  g_clear_error(&entry->error);
+static const char *stamp_of(LsArena *arena, const char *path) {
+  GStatBuf status = {0};
+  g_stat(path, &status);
+  return ls_format(arena, "%jd %jd.%ld %s", (intmax_t)status.st_size,
+                   (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec, path);
+}
+
+static void add_step(LsTimeline *timeline, const LsDumpEntry *entry, int first_step) {
+  LsStep fields = {.title = entry->title, .span = entry->span};
+  fields.parent = entry->parent < 0 ? -1 : first_step + entry->parent;
+  if (entry->path) {
+    ls_timeline_defer_step(
+        timeline, fields,
+        (LsOrigin){read_file, entry->path, stamp_of(timeline->arena, entry->path)});
+    return;
+  }
+  fields.status = LS_STEP_FAILED;
+  ls_timeline_add_diag(timeline, entry->failure, ls_timeline_add_step(timeline, fields)->index);
+}
+
+/* The printer names its dialect in the first lines, so no snapshot need be read for that. */
+static LsDialect dialect_of_file(const char *path) {
+  char head[HEAD_BYTES + 1] = "";
+  FILE *file = path ? g_fopen(path, "rb") : NULL;
+  if (file) {
+    head[fread(head, 1, HEAD_BYTES, file)] = '\0';
+    fclose(file);
+  }
+  return ls_dialect_of_text(head);
+}
+
+void ls_dump_finish(LsTimeline *timeline, const LsLoadOptions *options) {
+  if (options->earlier)
+    ls_timeline_inherit(timeline, options->earlier);
+  if (!options->on_demand && !ls_timeline_survey(timeline, NULL, NULL, options->cancellable))
+    ls_timeline_add_diag(
+        timeline,
+        ls_diag_new(timeline->arena, "input/cancelled", (LsSpan){0}, "reading was cancelled"), -1);
+  ls_timeline_settle(timeline);
 }
 
 gboolean ls_load_directory(LsTimeline *timeline, const char *path, const LsLoadOptions *options,
                            GError **error) {
   LsArena *arena = timeline->arena;
-  GCancellable *cancellable = options ? options->cancellable : NULL;
   LsDumpFolders folders = {0};
   if (!ls_dump_scan(arena, path, &folders, error))
     return FALSE;
   LsDumpEntries entries = {0};
   LS_EACH (folder, folders) {
     int first = entries.len;
-    if (!ls_dump_add_database(timeline, &folder, cancellable) &&
+    if (!ls_dump_add_database(timeline, &folder, options->cancellable) &&
         !ls_dump_list_recording(timeline, &folder, &entries))
       ls_dump_list_numbered(timeline, &folder, &entries);
     g_autofree char *name = g_filename_display_basename(folder.path);
@@ -95,9 +95,11 @@ gboolean ls_load_directory(LsTimeline *timeline, const char *path, const LsLoadO
                 path);
     return FALSE;
   }
-  open_entries(entries, cancellable);
+  if (entries.len > 0)
+    timeline->dialect = MAX(timeline->dialect, dialect_of_file(entries.items[0].path));
   int first_step = timeline->steps.len;
   for (int i = 0; i < entries.len; i++)
     add_step(timeline, &entries.items[i], first_step);
+  ls_dump_finish(timeline, options);
   return TRUE;
 }

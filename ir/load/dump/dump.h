@@ -6,3 +6,6 @@
 /* Adds a step for each snapshot in and below @path. FALSE if there is none to add. */
 gboolean ls_load_directory(LsTimeline *timeline, const char *path, const LsLoadOptions *options,
                            GError **error);
+
+/* Reads as much of the deferred steps as @options ask for. */
+void ls_dump_finish(LsTimeline *timeline, const LsLoadOptions *options);

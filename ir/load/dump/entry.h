@@ -8,9 +8,7 @@ typedef struct {
   const char *title;
   int parent; /* an earlier entry, or -1 */
   LsSpan span;
-  LsDiag *failure;    /* what was recorded as having gone wrong here, or NULL */
-  LsTimeline *loaded; /* the file on its own; NULL if it would not open, for the reason in @error */
-  GError *error;
+  LsDiag *failure; /* what was recorded as having gone wrong here, or NULL */
 } LsDumpEntry;
 typedef LS_LIST(LsDumpEntry) LsDumpEntries;
 

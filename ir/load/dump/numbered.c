@@ -34,6 +34,33 @@ static gboolean is_second_copy(LsArena *arena, const char *name, LsStrings ascgr
   return FALSE;
 }
 
+/* The graph in "<graph>_<stage>". Most stages are one word. */
+static const char *graph_of(LsArena *arena, const char *title) {
+  g_autoptr(GRegex) stage = g_regex_new("_(?:(?:before|after)_partition|phase2graph_construct|_"
+                                        "Subgraph_|(?:Before|After)UnfoldAscBackend_.*+|[^_]*+)$",
+                                        G_REGEX_RAW, 0, NULL);
+  g_autofree char *graph = g_regex_replace_literal(stage, title, -1, 0, "", 0, NULL);
+  return ls_strdup(arena, graph ? graph : title);
+}
+
+/* AutoFuse names a tiling candidate by extending its graph's name, so the parent is the latest
+ * earlier graph with the longest name that the last one's starts with. Candidates become siblings.
+ */
+static int parent_by_name(LsStrings graphs) {
+  const char *own = ls_list_last(graphs);
+  int best = graphs.len - 2;
+  gsize longest = 0;
+  for (int i = graphs.len - 2; i >= 0 && longest < strlen(own); i--) {
+    const char *name = graphs.items[i];
+    gsize length = strlen(name);
+    if (length > longest && g_str_has_prefix(own, name) && !g_ascii_isalnum(own[length])) {
+      best = i;
+      longest = length;
+    }
+  }
+  return best;
+}
+
 gboolean ls_dump_list_numbered(LsTimeline *timeline, const LsDumpFolder *folder,
                                LsDumpEntries *entries) {
   LsArena *arena = timeline->arena;
@@ -51,11 +78,14 @@ gboolean ls_dump_list_numbered(LsTimeline *timeline, const LsDumpFolder *folder,
       ls_list_push(arena, &names, name);
   ls_list_extend(arena, &names, ascgraphs);
 
-  int parent = -1;
+  int first = entries->len;
+  LsStrings graphs = {0};
   LS_EACH (name, names) {
-    LsDumpEntry entry = {ls_format(arena, "%s/%s", folder->path, name), title_of(arena, name),
-                         parent};
-    parent = entries->len;
+    LsDumpEntry entry = {ls_format(arena, "%s/%s", folder->path, name), title_of(arena, name)};
+    gboolean is_graph = g_str_has_prefix(name, "ascgraph_") || g_str_has_prefix(name, "ge_onnx_");
+    ls_list_push(arena, &graphs, is_graph ? graph_of(arena, entry.title) : "");
+    int parent = parent_by_name(graphs);
+    entry.parent = parent < 0 ? -1 : first + parent;
     ls_list_push(arena, entries, entry);
   }
   return names.len > 0;

@@ -1,0 +1,123 @@
+#include "ir/load/members.h"
+
+#include "ir/text/read.h"
+
+#include <string.h>
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+typedef struct {
+  const LsSource *source;
+  int number; /* from 0 */
+  guint32 start;
+  const char *text; /* after the indentation */
+  int indent;
+} Line;
+
+/* Moves on to the next line that holds code. FALSE at the end. */
+static gboolean advance(Line *line) {
+  while (++line->number < line->source->n_lines) {
+    line->start = line->source->line_starts[line->number];
+    const char *start = line->source->text + line->start;
+    line->indent = (int)strspn(start, " \t");
+    line->text = start + line->indent;
+    if (*line->text && *line->text != '#' && !g_ascii_isspace(*line->text))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static const char *word_at(LsArena *arena, const char *text) {
+  return ls_strndup(arena, text, strcspn(text, "([:\r\n "));
+}
+
+/* `n = TypeVar("n")`, or the metadata that `show_meta=True` prints. */
+static gboolean skip_declaration(Line *line) {
+  const char *value = line->text + strspn(line->text, NAME_CHARACTERS);
+  if (!g_str_has_prefix(value, " = tvm.ir.load_json(\"\"\""))
+    return g_str_has_prefix(value, " = TypeVar(") || g_str_has_prefix(value, " = T.int");
+  const char *end = strstr(strchr(value, '"') + 3, "\"\"\")");
+  while (end && line->number + 1 < line->source->n_lines &&
+         line->source->text + line->source->line_starts[line->number + 1] <= end)
+    line->number++;
+  return end != NULL;
+}
+
+static LsMemberKind kind_of(const char *text) {
+  if (g_str_has_prefix(text, "@R.function"))
+    return LS_MEMBER_RELAX;
+  return *text == '@' ? LS_MEMBER_KERNEL : LS_MEMBER_OTHER;
+}
+
+static gboolean is_printed_member(const char *text, gboolean in_class) {
+  return g_str_has_prefix(text, "@T.prim_func") || kind_of(text) == LS_MEMBER_RELAX ||
+         (in_class && *text != '@' && !g_str_has_prefix(text, "def "));
+}
+
+/* @line is the first member's. */
+static gboolean cut_members(LsArena *arena, LsModuleText *printed, Line *line) {
+  const LsSource *source = line->source;
+  int indent = line->indent;
+  gboolean awaits_def = FALSE;
+  do {
+    /* A formatter puts the bracket that closes a long line under that line's start. */
+    if (line->indent > indent || strchr(")]}", *line->text))
+      continue;
+    if (line->indent < indent)
+      return FALSE;
+    if (awaits_def && g_str_has_prefix(line->text, "def ")) {
+      ls_list_last(printed->members).name = word_at(arena, line->text + strlen("def "));
+      awaits_def = FALSE;
+      continue;
+    }
+    if (awaits_def || !is_printed_member(line->text, printed->class_name != NULL))
+      return FALSE;
+    if (printed->members.len > 0)
+      ls_list_last(printed->members).text.end = line->start;
+    ls_list_push(arena, &printed->members,
+                 (LsMember){kind_of(line->text), "", {source, line->start, source->length}});
+    awaits_def = *line->text == '@';
+  } while (advance(line));
+  return printed->members.len > 0;
+}
+
+/* So that a function's text is the same whether or not another follows it. */
+static void trim(LsSpan *span) {
+  while (span->end > span->start && g_ascii_isspace(span->source->text[span->end - 1]))
+    span->end--;
+}
+
+LsModuleText *ls_cut_into_members(LsArena *arena, const LsSource *source, gboolean is_printed) {
+  LsModuleText printed = {0};
+  Line line = {source, .number = -1};
+  do {
+    if (!advance(&line))
+      return NULL;
+  } while (skip_declaration(&line));
+  printed.prelude = (LsSpan){source, 0, line.start};
+  if (strstr(line.text, "\"\"\""))
+    return NULL;
+
+  if (g_str_has_prefix(line.text, "@I.ir_module") ||
+      g_str_has_prefix(line.text, "@tvm.script.ir_module")) {
+    int indent = line.indent;
+    if (!advance(&line) || !g_str_has_prefix(line.text, "class "))
+      return NULL;
+    printed.class_name = word_at(arena, line.text + strlen("class "));
+    if (!advance(&line) || line.indent <= indent)
+      return NULL;
+  } else if (!is_printed && !g_strstr_len(source->text, line.start, "# from tvm.script import")) {
+    return NULL;
+  }
+  if (!cut_members(arena, &printed, &line))
+    return NULL;
+  for (int i = 0; i < printed.members.len; i++)
+    trim(&printed.members.items[i].text);
+  printed.dialect = ls_dialect_of_text(source->text);
+  return ls_arena_copy(arena, &printed, sizeof printed);
+}
+
+gboolean ls_same_text(LsSpan a, LsSpan b) {
+  return a.end - a.start == b.end - b.start &&
+         memcmp(a.source->text + a.start, b.source->text + b.start, a.end - a.start) == 0;
+}

@@ -1,0 +1,277 @@
+#include "ir/load/printed-module.h"
+
+#include "ir/load/members.h"
+#include "ir/load/relax.h"
+#include "ir/text/read.h"
+
+#include <string.h>
+
+enum {
+  /* One evaluator reads this much text, so that its scratch memory stays in the cache. */
+  BATCH_BYTES = 32 << 10,
+  MAX_WORKERS = 8,
+};
+
+/* What came of one member. */
+typedef struct {
+  const LsFunc *func;
+  LsDiags diagnostics;
+} Outcome;
+
+typedef struct {
+  LsModuleText *printed;
+  GCancellable *cancellable;
+  Outcome *outcomes;
+  LS_LIST(LsIntegers) batches; /* of the kernels that have to be read */
+  gint next_batch, dialect;
+} Reading;
+
+typedef struct {
+  const LsModuleText *printed;
+  LsPy *py;
+  LsPyScope *scope;
+  const LsMember *member;
+  LsRelaxReader *relax;
+  const LsFunc *func;
+} Evaluator;
+
+static void run_prelude(LsPy *py, void *data) {
+  const LsSpan *prelude = data;
+  const LsPyNode *suite = ls_py_parse_lines(py, *prelude);
+  LS_EACH (statement, ls_py_children(suite, 0))
+    ls_py_execute(py, ls_py_globals(py), statement);
+}
+
+/* A fault in the prelude shows where a member needs what it declares. */
+static Evaluator evaluator_new(LsArena *arena, const Reading *reading) {
+  const LsModuleText *printed = reading->printed;
+  LsPy *py = ls_py_new(arena, reading->cancellable);
+  ls_define_tvmscript(py);
+  ls_imply_dialect(py, printed->dialect);
+  ls_py_globals(py)->source = printed->prelude.source;
+  ls_py_try(py, run_prelude, (void *)&printed->prelude);
+  LsPyScope *scope = ls_py_scope_new(py, ls_py_globals(py));
+  scope->class_name = printed->class_name ? ls_py_name(py, printed->class_name) : NULL;
+  return (Evaluator){printed, py, scope};
+}
+
+static void evaluate_member(LsPy *py, void *data) {
+  Evaluator *self = data;
+  const LsPyNode *suite = ls_py_parse_lines(py, self->member->text);
+  if (self->member->kind == LS_MEMBER_RELAX) {
+    ls_relax_read(self->relax, py, self->member->text.source, suite);
+    return;
+  }
+  LS_EACH (statement, ls_py_children(suite, 0)) {
+    ls_py_execute(py, self->scope, statement);
+    if (statement->kind == LS_PY_NODE_DEF)
+      self->func = ls_to_func(py, ls_py_lookup(py, self->scope, statement->name));
+  }
+}
+
+static const LsFunc *func_as_text(LsArena *arena, const LsMember *member) {
+  const LsSource *source = member->text.source;
+  int last = ls_span_position((LsSpan){source, member->text.end, member->text.end}).line;
+  LsStmts lines = {0};
+  for (int number = ls_span_position(member->text).line + 1; number <= last; number++) {
+    LsSpan line = ls_source_line(source, number);
+    const char *text = g_strstrip((char *)ls_span_text(arena, line));
+    if (*text)
+      ls_list_push(
+          arena, &lines,
+          ls_stmt_new(arena, (LsStmt){.kind = LS_STMT_OPAQUE, .span = line, .text = text}));
+  }
+  const LsStmt *root = ls_block(arena, (LsBlock){.name = "root"}, ls_seq(arena, lines));
+  return ls_func_new(arena, (LsFunc){.name = member->name, .root = root, .span = member->text});
+}
+
+static gboolean is_on_last_line(LsSpan span) {
+  if (!span.source)
+    return FALSE;
+  const char *rest = span.source->text + span.start;
+  rest += strcspn(rest, "\n");
+  return !rest[strspn(rest, " \t\r\n")];
+}
+
+/* TVM prints whole statements, so a last line that cannot be parsed was cut off. */
+static void blame_truncation(LsArena *arena, LsDiag *diag) {
+  ls_diag_note(arena, diag, "%s", diag->message);
+  diag->message = "the text stops in the middle of a statement";
+  diag->code = ls_code_find("input/truncated");
+}
+
+static Outcome read_member(Evaluator *self, const LsMember *member) {
+  LsArena *arena = ls_py_arena(self->py);
+  Outcome outcome = {0};
+  self->member = member;
+  self->func = NULL;
+  ls_script_tolerate(self->py, &outcome.diagnostics);
+  const LsPyError *error = ls_py_try(self->py, evaluate_member, self);
+  ls_script_tolerate(self->py, NULL);
+  outcome.func = self->func;
+  if (!error)
+    return outcome;
+
+  LsDiag *diag = error->diag;
+  if (ls_diag_is(diag, "input/syntax")) {
+    if (is_on_last_line(diag->span))
+      blame_truncation(arena, diag);
+  } else if (ls_fault_is_tolerable(diag)) {
+    diag->severity = LS_SEVERITY_WARNING;
+    ls_diag_note(arena, diag, member->kind == LS_MEMBER_KERNEL ? "`%s` is kept as text" : "%s",
+                 member->kind == LS_MEMBER_KERNEL ? member->name : "this part is left out");
+  }
+  ls_list_push(arena, &outcome.diagnostics, diag);
+  if (member->kind == LS_MEMBER_KERNEL && *member->name && !ls_diag_is(diag, "input/too-large"))
+    outcome.func = func_as_text(arena, member);
+  return outcome;
+}
+
+typedef struct {
+  Reading *reading;
+  LsArena *arena;
+  LsArena *owner; /* the arena that keeps both @arena and the source alive */
+  GThread *thread;
+} Worker;
+
+static void *read_batches(void *data) {
+  const Worker *worker = data;
+  Reading *reading = worker->reading;
+  for (int i; (i = g_atomic_int_add(&reading->next_batch, 1)) < reading->batches.len &&
+              !g_cancellable_is_cancelled(reading->cancellable);) {
+    Evaluator evaluator = evaluator_new(worker->arena, reading);
+    LS_EACH (position, reading->batches.items[i]) {
+      LsMember *member = &reading->printed->members.items[position];
+      Outcome outcome = reading->outcomes[position] = read_member(&evaluator, member);
+      member->func = outcome.diagnostics.len == 0 ? outcome.func : NULL;
+      member->owner = worker->owner;
+    }
+    g_atomic_int_or(&reading->dialect, ls_script_dialect(evaluator.py));
+    ls_py_free(evaluator.py);
+  }
+  return NULL;
+}
+
+static void plan_batches(LsArena *scratch, Reading *reading) {
+  gsize room = 0;
+  for (int i = 0; i < reading->printed->members.len; i++) {
+    const LsMember *member = &reading->printed->members.items[i];
+    reading->outcomes[i].func = member->func;
+    if (member->kind != LS_MEMBER_KERNEL || member->func)
+      continue;
+    if (room == 0) {
+      ls_list_push(scratch, &reading->batches, (LsIntegers){0});
+      room = BATCH_BYTES;
+    }
+    ls_list_push(scratch, &ls_list_last(reading->batches), i);
+    room -= MIN(room, member->text.end - member->text.start);
+  }
+}
+
+static void read_kernels(LsArena *arena, Reading *reading) {
+  int n_workers = CLAMP(MIN((int)g_get_num_processors(), reading->batches.len), 1, MAX_WORKERS);
+  Worker workers[MAX_WORKERS] = {{reading, arena, arena}};
+  for (int i = 1; i < n_workers; i++) {
+    workers[i] = (Worker){reading, ls_arena_new(), arena};
+    workers[i].thread = g_thread_try_new("read", read_batches, &workers[i], NULL);
+  }
+  read_batches(&workers[0]);
+  for (int i = 1; i < n_workers; i++) {
+    if (workers[i].thread)
+      g_thread_join(workers[i].thread);
+    ls_arena_adopt(arena, workers[i].arena, (GDestroyNotify)ls_arena_free);
+  }
+}
+
+/* Most passes leave most functions alone. Those are shared with @like, ids and all. */
+static void borrow_kernels(LsTimeline *timeline, LsModuleText *printed, const LsTimeline *like) {
+  const LsModuleText *other = like ? like->printed : NULL;
+  if (!other || other->dialect != printed->dialect ||
+      !ls_same_text(other->prelude, printed->prelude))
+    return;
+  g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+  for (int i = 0; i < other->members.len; i++)
+    if (other->members.items[i].func)
+      g_hash_table_insert(by_name, (char *)other->members.items[i].name, &other->members.items[i]);
+  for (int i = 0; i < printed->members.len; i++) {
+    LsMember *member = &printed->members.items[i];
+    const LsMember *twin = g_hash_table_lookup(by_name, member->name);
+    if (!twin || !ls_same_text(twin->text, member->text))
+      continue;
+    member->func = twin->func;
+    member->owner = twin->owner;
+    ls_timeline_borrow(timeline, twin->owner);
+    timeline->dialect = like->dialect;
+  }
+}
+
+/* Returns the module's attributes. */
+static LsAnnotations read_other_members(LsArena *arena, Reading *reading, LsRelaxReader *relax) {
+  Evaluator evaluator = {0};
+  for (int i = 0; i < reading->printed->members.len; i++) {
+    const LsMember *member = &reading->printed->members.items[i];
+    if (member->kind == LS_MEMBER_KERNEL)
+      continue;
+    if (!evaluator.py)
+      evaluator = evaluator_new(arena, reading);
+    evaluator.relax = relax;
+    reading->outcomes[i] = read_member(&evaluator, member);
+  }
+  g_autoptr(LsPy) py = evaluator.py;
+  return py ? ls_script_module_attrs(py) : (LsAnnotations){0};
+}
+
+/* As in Python, a later function replaces an earlier one of its name. */
+static LsFuncs collect_funcs(LsArena *arena, const Reading *reading) {
+  g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
+  LsFuncs funcs = {0};
+  for (int i = 0; i < reading->printed->members.len; i++) {
+    const LsFunc *func = reading->outcomes[i].func;
+    if (!func)
+      continue;
+    int after = GPOINTER_TO_INT(g_hash_table_lookup(positions, func->name));
+    if (after > 0) {
+      funcs.items[after - 1] = func;
+    } else {
+      ls_list_push(arena, &funcs, func);
+      g_hash_table_insert(positions, (char *)func->name, GINT_TO_POINTER(funcs.len));
+    }
+  }
+  return funcs;
+}
+
+gboolean ls_load_printed_module(LsTimeline *timeline, const LsSource *source,
+                                const LsLoadOptions *options) {
+  LsArena *arena = timeline->arena;
+  LsModuleText *printed = ls_cut_into_members(arena, source, options->is_printed);
+  if (!printed)
+    return FALSE;
+  timeline->source = source;
+  timeline->printed = printed;
+  timeline->dialect = printed->dialect;
+  borrow_kernels(timeline, printed, options->like);
+
+  g_autoptr(LsArena) scratch = ls_arena_new();
+  Reading reading = {printed, options->cancellable,
+                     ls_new_array(scratch, Outcome, printed->members.len)};
+  plan_batches(scratch, &reading);
+  read_kernels(arena, &reading);
+  timeline->dialect = MAX(timeline->dialect, (LsDialect)reading.dialect);
+  LsRelaxReader *relax = ls_relax_reader_new(arena);
+  LsModule module = {.attrs = read_other_members(arena, &reading, relax),
+                     .dialect = timeline->dialect};
+  module.funcs = collect_funcs(scratch, &reading);
+
+  LsStep *step = ls_timeline_add_step(timeline, (LsStep){.parent = -1, .title = "input"});
+  step->snapshot = ls_relax_snapshot(relax, ls_module_new(arena, module));
+  step->span = module.funcs.len > 0 ? module.funcs.items[0]->span : (LsSpan){0};
+  for (int i = 0; i < printed->members.len; i++)
+    LS_EACH (diag, reading.outcomes[i].diagnostics)
+      ls_timeline_add_diag(timeline, diag, step->index);
+  if (g_cancellable_is_cancelled(options->cancellable))
+    ls_timeline_add_diag(
+        timeline, ls_diag_new(arena, "input/cancelled", (LsSpan){0}, "reading was cancelled"), -1);
+  if (ls_timeline_count(timeline, LS_SEVERITY_ERROR) > 0)
+    step->status = LS_STEP_FAILED;
+  return TRUE;
+}
