@@ -69,7 +69,7 @@ static gboolean stack_digits(Divider *self, LsIndexDivision high, LsIndexDivisio
   return TRUE;
 }
 
-/* A guard on a mixed fusion must cut off whole tiles, or lie within the only tile. */
+/* A guard goes to one side. TVM refuses one that spans both, even if it cuts off whole tiles. */
 static gboolean divide_guard(Divider *self, const LsIterMark *mark, LsIndexDivision *result) {
   LsArena *arena = self->known.arena;
   if (ls_prove_le(self->known, times(self, result->outer_extent, result->inner_extent),
@@ -80,26 +80,36 @@ static gboolean divide_guard(Divider *self, const LsIterMark *mark, LsIndexDivis
     require(self, INNER, ls_lt(arena, result->inner, mark->extent));
     return TRUE;
   }
-  if (!ls_prove_multiple(self->known, mark->extent, result->inner_extent))
+  if (!ls_expr_is_int(result->inner_extent, 1))
     return FALSE;
-  result->outer_extent =
-      ls_simplify(self->known, ls_floordiv(arena, mark->extent, result->inner_extent));
-  require(self, OUTER, ls_lt(arena, result->outer, result->outer_extent));
+  result->outer_extent = mark->extent;
+  require(self, OUTER, ls_lt(arena, result->outer, mark->extent));
   return TRUE;
 }
 
-static gboolean divide_mixed_mark(Divider *self, const LsIterMark *mark, LsIndexDivision *result) {
+/* Whether the windows of a fusion overlap, as in `4 * i + j` with j below 6. */
+static gboolean overlaps(const Divider *self, const LsIterMark *mark) {
+  const LsExpr *reached = ls_number(self->known.arena, mark->extent->type, 1);
+  for (int i = mark->source.splits.len - 1; i >= 0; i--) {
+    LsIterSplit split = mark->source.splits.items[i];
+    if (!ls_expr_is_int(split.extent, 1) && !ls_prove_equal(self->known, split.scale, reached))
+      return TRUE;
+    reached = times(self, reached, split.extent);
+  }
+  return FALSE;
+}
+
+/* Like TVM, this ignores the scales. Overlapping windows on one side come out end to end, under a
+ * guard, which can change the values; verification then says so. */
+static gboolean divide_fusion(Divider *self, const LsIterMark *mark, LsIndexDivision *result) {
   LsArena *arena = self->known.arena;
   if (!ls_expr_is_int(mark->source.base, 0))
     return FALSE;
   *result = one_sided(arena, OUTER, mark->source.base, ls_number(arena, mark->extent->type, 1));
   for (int i = mark->source.splits.len - 1; i >= 0; i--) {
-    LsIterSplit split = mark->source.splits.items[i];
-    const LsExpr *reached = times(self, result->outer_extent, result->inner_extent);
     LsIndexDivision high;
-    if (!ls_expr_is_int(split.extent, 1) && !ls_prove_equal(self->known, split.scale, reached))
-      return FALSE;
-    if (!divide_split(self, split, &high) || !stack_digits(self, high, result))
+    if (!divide_split(self, mark->source.splits.items[i], &high) ||
+        !stack_digits(self, high, result))
       return FALSE;
   }
   return divide_guard(self, mark, result);
@@ -119,7 +129,10 @@ static gboolean divide_split(Divider *self, LsIterSplit split, LsIndexDivision *
   LsKnown known = self->known;
   LsArena *arena = known.arena;
   Side side = side_of(self, split.mark);
-  if (side != MIXED) {
+  gboolean has_overlap = overlaps(self, split.mark);
+  if (side == MIXED && has_overlap)
+    return FALSE;
+  if (side != MIXED && !has_overlap) {
     keep_guards(self, side, split.mark);
     split.scale = ls_number(arena, split.extent->type, 1);
     LsIterSum alone = {LS_LIST_OF(LsIterSplits, split), ls_number(arena, split.extent->type, 0)};
@@ -128,7 +141,7 @@ static gboolean divide_split(Divider *self, LsIterSplit split, LsIndexDivision *
   }
 
   LsIndexDivision mark;
-  if (!divide_mixed_mark(self, split.mark, &mark))
+  if (!divide_fusion(self, split.mark, &mark))
     return FALSE;
   const LsExpr *period = times(self, split.divisor, split.extent);
   if (ls_expr_is_int(split.divisor, 1) && ls_prove_le(known, split.mark->extent, period)) {

@@ -101,6 +101,7 @@ static const Case cases[] = {
      "sch.unsafe_set_dtype('dot', 0, 'float64'); sch.rfactor(dot_k, 0)", "dot[vi, vj] starts at"},
     {"schedule/not-divisible", "dense", "sch.blockize(sch.split(act_i, [None, 4])[1])",
      "guarded by"},
+    {"schedule/not-divisible", "dense", "sch.blockize(sch.split(act_j, [3, 4])[1])", "guarded by"},
     {"schedule/not-adjacent", "smooth",
      "sch.blockize([sch.get_block('double'), sch.get_block('right')])", "`left`"},
     {"attach/output-not-root", "dense", "sch.compute_at('act', dot_j)",
