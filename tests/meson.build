@@ -14,6 +14,7 @@ subdir('verify')
 subdir('codegen')
 subdir('timeline')
 subdir('load')
+subdir('author')
 
 render_tests = {}
 subdir('diff')

@@ -7,9 +7,12 @@ gboolean ls_schedule_call_of(LsProposal *proposal, LsScheduleCall *call) {
   if (!step || !step->primitive || step->parent < 0)
     return FALSE;
   const LsPyNode *node = ls_script_call(proposal, step->span);
-  *call =
-      (LsScheduleCall){proposal, step, node, proposal->timeline->steps.items[step->parent]->program,
-                       ls_script_text(proposal, ls_script_receiver(node))};
+  *call = (LsScheduleCall){proposal,
+                           step,
+                           node,
+                           proposal->timeline->steps.items[step->parent]->program,
+                           ls_script_text(proposal, ls_script_receiver(node)),
+                           proposal->timeline->dialect};
   return call->program && call->schedule;
 }
 
@@ -34,7 +37,7 @@ static const char *spell_block_query(const LsScheduleCall *call, const LsStmt *b
       g_strcmp0(func->name, call->program->working_on) != 0)
     arguments = ls_format(arena, "%s, func_name=%s", arguments,
                           ls_script_string(call->proposal, func->name));
-  gboolean is_new_api = call->proposal->timeline->dialect == LS_DIALECT_TIRX;
+  gboolean is_new_api = call->dialect == LS_DIALECT_TIRX;
   return spell_query(call, is_new_api ? "get_sblock" : "get_block", arguments);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
   const LsPyNode *call;
   const LsProgram *program; /* before it */
   const char *schedule;     /* the script's name for the schedule */
+  LsDialect dialect;
 } LsScheduleCall;
 
 /* FALSE if the proposal's step is no call on a TensorIR schedule in the script. */

@@ -1,0 +1,16 @@
+/* A loop, block or buffer in words, for tooltips and completions. */
+#pragma once
+
+#include "ir/timeline/timeline.h"
+
+typedef struct {
+  const char *title;  /* "loop `i_0`"; NULL if there is no such node */
+  LsStrings facts;    /* its range, type and size */
+  const char *origin; /* the step that made it; NULL where steps share no history, as in a dump */
+} LsDescription;
+
+/* Of @node in the program on view at @step. A store stands for its buffer. */
+LsDescription ls_describe_node(LsArena *arena, const LsTimeline *timeline, int step, LsId node);
+
+/* "640 B", "6.38 KiB" */
+const char *ls_describe_bytes(LsArena *arena, gint64 bytes);

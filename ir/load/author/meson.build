@@ -1,0 +1,11 @@
+ir_sources += files(
+  'attach-points.c',
+  'block-forms.c',
+  'completion.c',
+  'describe.c',
+  'desk.c',
+  'fields.c',
+  'moves.c',
+  'stage-forms.c',
+  'writer.c',
+)

@@ -1,0 +1,34 @@
+/* Lines on their way into a script, at a desk. */
+#pragma once
+
+#include "ir/load/author/desk.h"
+#include "ir/schedule/site.h"
+
+typedef struct {
+  LsArena *arena;
+  const LsDesk *desk;
+  LsProposal proposal;
+  LsStep names; /* only its variables and stages are set: those of the desk, and the new ones */
+  LsStrings lines;
+  LsStrings new_names;
+} LsWriter;
+
+/* It starts with the line that makes the schedule, if that is needed. */
+LsWriter ls_writer_new(LsArena *arena, const LsDesk *desk);
+
+const char *ls_writer_new_name(LsWriter *writer, const char *wish);
+
+/* An expression for a loop, block, stage, axis or tensor; NULL if there can be none. */
+const char *ls_writer_spell(const LsWriter *writer, LsId node);
+
+/* The same, but a TensorIR loop without a name gets one first, on a line of its own. */
+const char *ls_writer_fetch(LsWriter *writer, LsId node);
+
+/* Replays the script with the lines in it. */
+LsTrial ls_writer_try(const LsWriter *writer);
+
+/* A copy without its timeline. */
+LsTrial ls_trial_keep(LsArena *arena, const LsDesk *desk, LsTrial trial);
+
+/* Its statement is NULL if the TensorIR program has no such node. */
+LsSite ls_program_site(LsArena *arena, const LsProgram *program, LsId id);
