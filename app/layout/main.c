@@ -1,11 +1,13 @@
-/* loopscope-layout FORMAT light|dark
+/* loopscope-layout FORMAT light|dark|sketch
  *
  * Reads a picture from standard input and writes its layout, or a file of it, to standard output.
+ * With `sketch`, it reads a sketch and writes a file of that.
  * render/graph/helper.h starts it, and says why it is a process of its own. */
 #include "app/layout/graphviz.h"
 #include "render/draw/export.h"
 #include "render/graph/wire.h"
 
+#include <gio/gio.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,12 +19,28 @@ static int fail(const char *message) {
   return EXIT_FAILURE;
 }
 
-static LsPicture *read_picture(LsArena *arena) {
-  g_autoptr(GMappedFile) input = g_mapped_file_new_from_fd(STDIN_FILENO, FALSE, NULL);
-  if (!input)
-    return NULL;
-  g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(input);
-  return ls_picture_from_bytes(arena, bytes);
+static GBytes *refuse(GError **error, const char *message) {
+  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, message);
+  return NULL;
+}
+
+static GBytes *answer_picture(LsArena *arena, GBytes *input, const char *format, gboolean dark,
+                              GError **error) {
+  LsPicture *picture = input ? ls_picture_from_bytes(arena, input) : NULL;
+  if (!picture)
+    return refuse(error, "its input is not a picture");
+  LsGraphLayout *layout = ls_graphviz_lay_out(arena, picture);
+  if (!layout)
+    return refuse(error, "Graphviz could not lay the graph out");
+  return g_str_equal(format, "layout")
+             ? ls_graph_layout_to_bytes(layout)
+             : ls_graph_render(picture, layout, format, ls_palette(dark), error);
+}
+
+static GBytes *answer_sketch(LsArena *arena, GBytes *input, const char *format, GError **error) {
+  const LsSketch *sketch = input ? ls_sketch_from_bytes(arena, input) : NULL;
+  return sketch ? ls_sketch_render(sketch, format, error)
+                : refuse(error, "its input is not a sketch");
 }
 
 static int serve(int argc, char **argv) {
@@ -32,18 +50,13 @@ static int serve(int argc, char **argv) {
   prctl(PR_SET_PDEATHSIG, SIGKILL); /* a long layout must not outlive whoever wanted it */
 
   g_autoptr(LsArena) arena = ls_arena_new();
-  LsPicture *picture = read_picture(arena);
-  if (!picture)
-    return fail("its input is not a picture");
-  LsGraphLayout *layout = ls_graphviz_lay_out(arena, picture);
-  if (!layout)
-    return fail("Graphviz could not lay the graph out");
-
+  g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(STDIN_FILENO, FALSE, NULL);
+  g_autoptr(GBytes) input = file ? g_mapped_file_get_bytes(file) : NULL;
   g_autoptr(GError) error = NULL;
-  const LsPalette *palette = ls_palette(g_str_equal(argv[2], "dark"));
-  g_autoptr(GBytes) reply = g_str_equal(argv[1], "layout")
-                                ? ls_graph_layout_to_bytes(layout)
-                                : ls_graph_render(picture, layout, argv[1], palette, &error);
+  g_autoptr(GBytes) reply =
+      g_str_equal(argv[2], "sketch")
+          ? answer_sketch(arena, input, argv[1], &error)
+          : answer_picture(arena, input, argv[1], g_str_equal(argv[2], "dark"), &error);
   if (!reply)
     return fail(error->message);
   gsize size = g_bytes_get_size(reply);

@@ -31,31 +31,47 @@ static cairo_surface_t *new_surface(const char *format, double width, double hei
   return bitmap;
 }
 
+static cairo_t *begin_file(const char *format, double width, double height, guint32 background,
+                           GByteArray *file) {
+  cairo_surface_t *surface = new_surface(format, width, height, file);
+  cairo_t *cr = cairo_create(surface);
+  cairo_surface_destroy(surface);
+  ls_cairo_set_colour(cr, background, 1);
+  cairo_paint(cr);
+  return cr;
+}
+
+/* Takes @cr and @file. */
+static GBytes *end_file(cairo_t *cr, const char *format, GByteArray *file, GError **error) {
+  cairo_status_t status = cairo_status(cr);
+  if (status == CAIRO_STATUS_SUCCESS && g_str_equal(format, "png"))
+    status = cairo_surface_write_to_png_stream(cairo_get_target(cr), append_bytes, file);
+  cairo_destroy(cr); /* which makes a vector surface write itself out */
+  if (status == CAIRO_STATUS_SUCCESS)
+    return g_byte_array_free_to_bytes(file);
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "cannot draw the picture: %s",
+              cairo_status_to_string(status));
+  g_byte_array_unref(file);
+  return NULL;
+}
+
 GBytes *ls_graph_render(const LsPicture *picture, const LsGraphLayout *layout, const char *format,
                         const LsPalette *palette, GError **error) {
   LsGraphBox legend = ls_graph_legend_size(picture);
   double width = fmax(layout->width, legend.width) + 2 * MARGIN;
   double height = layout->height + 2 * MARGIN + (legend.height > 0 ? legend.height + MARGIN : 0);
-  g_autoptr(GByteArray) file = g_byte_array_new();
-  cairo_surface_t *surface = new_surface(format, width, height, file);
-
-  cairo_t *cr = cairo_create(surface);
-  ls_cairo_set_colour(cr, palette->background, 1);
-  cairo_paint(cr);
+  GByteArray *file = g_byte_array_new();
+  cairo_t *cr = begin_file(format, width, height, palette->background, file);
   cairo_translate(cr, (width - layout->width) / 2, MARGIN);
   ls_graph_draw(cr, picture, layout, palette, (LsIds){0});
   cairo_translate(cr, (layout->width - legend.width) / 2, layout->height + MARGIN);
   ls_graph_draw_legend(cr, picture, palette);
-  cairo_status_t status = cairo_status(cr);
-  cairo_destroy(cr);
+  return end_file(cr, format, file, error);
+}
 
-  if (status == CAIRO_STATUS_SUCCESS && g_str_equal(format, "png"))
-    status = cairo_surface_write_to_png_stream(surface, append_bytes, file);
-  cairo_surface_destroy(surface); /* which makes a vector surface write itself out */
-  if (status != CAIRO_STATUS_SUCCESS) {
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "cannot draw the graph: %s",
-                cairo_status_to_string(status));
-    return NULL;
-  }
-  return g_byte_array_free_to_bytes(g_steal_pointer(&file));
+GBytes *ls_sketch_render(const LsSketch *sketch, const char *format, GError **error) {
+  GByteArray *file = g_byte_array_new();
+  cairo_t *cr = begin_file(format, sketch->width, sketch->height, sketch->background, file);
+  ls_sketch_paint(cr, sketch);
+  return end_file(cr, format, file, error);
 }

@@ -25,8 +25,7 @@ static char *find_helper(void) {
 }
 
 /* The request is a file in memory, since a pipe to a helper that has died would raise SIGPIPE. */
-static int open_request(const LsPicture *picture, GError **error) {
-  g_autoptr(GBytes) bytes = ls_picture_to_bytes(picture);
+static int open_request(GBytes *bytes, GError **error) {
   gsize size;
   const void *data = g_bytes_get_data(bytes, &size);
   int fd = memfd_create("picture", MFD_CLOEXEC);
@@ -39,17 +38,16 @@ static int open_request(const LsPicture *picture, GError **error) {
   return -1;
 }
 
-static GSubprocess *start_helper(const LsPicture *picture, const char *format, gboolean dark,
+static GSubprocess *start_helper(GBytes *input, const char *format, const char *style,
                                  GError **error) {
-  int request = open_request(picture, error);
+  int request = open_request(input, error);
   if (request < 0)
     return NULL;
   g_autoptr(GSubprocessLauncher) launcher =
       g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
   g_subprocess_launcher_take_stdin_fd(launcher, request);
   g_autofree char *helper = find_helper();
-  GSubprocess *process =
-      g_subprocess_launcher_spawn(launcher, error, helper, format, dark ? "dark" : "light", NULL);
+  GSubprocess *process = g_subprocess_launcher_spawn(launcher, error, helper, format, style, NULL);
   if (!process)
     g_prefix_error(error, "cannot start the layout helper: ");
   return process;
@@ -114,19 +112,19 @@ static void report_failure(GSubprocess *process, GBytes *complaint, GError **err
               g_strstrip(cause));
 }
 
-static GBytes *run_helper(const LsPicture *picture, const char *format, const LsGraphOptions *given,
-                          GError **error) {
-  LsGraphOptions options = given ? *given : (LsGraphOptions){0};
+/* @task is what it does, for the message if time runs out. */
+static GBytes *ask_helper(GBytes *input, const char *format, const char *style, const char *task,
+                          LsGraphOptions options, GError **error) {
   int timeout_ms = options.timeout_ms > 0 ? options.timeout_ms : DEFAULT_TIMEOUT_MS;
-  g_autoptr(GSubprocess) process = start_helper(picture, format, options.dark, error);
+  g_autoptr(GSubprocess) process = start_helper(input, format, style, error);
   if (!process)
     return NULL;
   g_autoptr(GBytes) output = NULL;
   g_autoptr(GBytes) complaint = NULL;
   if (!collect(process, timeout_ms, options.cancellable, &output, &complaint)) {
     if (!g_cancellable_set_error_if_cancelled(options.cancellable, error))
-      g_set_error(error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT,
-                  "gave up laying out %d nodes after %d ms", picture->nodes.len, timeout_ms);
+      g_set_error(error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT, "gave up %s after %d ms", task,
+                  timeout_ms);
     return NULL;
   }
   if (!g_subprocess_get_successful(process)) {
@@ -134,6 +132,20 @@ static GBytes *run_helper(const LsPicture *picture, const char *format, const Ls
     return NULL;
   }
   return g_steal_pointer(&output);
+}
+
+static GBytes *run_helper(const LsPicture *picture, const char *format, const LsGraphOptions *given,
+                          GError **error) {
+  LsGraphOptions options = given ? *given : (LsGraphOptions){0};
+  g_autoptr(GBytes) input = ls_picture_to_bytes(picture);
+  g_autofree char *task = g_strdup_printf("laying out %d nodes", picture->nodes.len);
+  return ask_helper(input, format, options.dark ? "dark" : "light", task, options, error);
+}
+
+GBytes *ls_helper_paint(GBytes *sketch, const char *format, GCancellable *cancellable,
+                        GError **error) {
+  return ask_helper(sketch, format, "sketch", "painting",
+                    (LsGraphOptions){.cancellable = cancellable}, error);
 }
 
 LsGraphLayout *ls_graph_lay_out(LsArena *arena, const LsPicture *picture,

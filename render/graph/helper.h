@@ -22,6 +22,10 @@ typedef struct {
 LsGraphLayout *ls_graph_lay_out(LsArena *arena, const LsPicture *picture,
                                 const LsGraphOptions *options, GError **error);
 
+/* A "png" or "pdf" file of a sketch, which is given as ls_sketch_to_bytes() writes it. */
+GBytes *ls_helper_paint(GBytes *sketch, const char *format, GCancellable *cancellable,
+                        GError **error);
+
 /* "svg", "png", "pdf" or "dot", by the ending of @path; NULL with @error set for any other. */
 const char *ls_graph_format_of(const char *path, GError **error);
 
