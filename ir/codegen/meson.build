@@ -27,6 +27,8 @@ ir_sources += files(
   'lower/widen.c',
   'native.c',
   'signature.c',
+  'timing.c',
+  'workshop.c',
   'write/c.c',
   'write/cuda.c',
   'write/expr.c',

@@ -22,3 +22,11 @@ LsParams ls_c_signature(LsArena *arena, const LsFunc *func) {
     ls_list_push(arena, &params, (LsParam){.var = scalars.items[i]});
   return params;
 }
+
+int ls_host_vector_bytes(void) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2"))
+    return __builtin_cpu_supports("avx512f") ? 64 : 32;
+#endif
+  return 16;
+}

@@ -12,3 +12,6 @@
 /* The parameters of @func, followed by a scalar for each other variable in their shapes, strides
  * and offsets, in order of first use. A buffer is passed as a pointer to its elements. */
 LsParams ls_c_signature(LsArena *arena, const LsFunc *func);
+
+/* The widest vector of this computer. */
+int ls_host_vector_bytes(void);

@@ -1,0 +1,248 @@
+#include "ir/codegen/workshop.h"
+
+#include "ir/codegen/child.h"
+#include "ir/codegen/signature.h"
+#include "ir/codegen/write/names.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#define ALIGNMENT 64
+
+static gint64 round_up(gint64 bytes, gint64 unit) {
+  return (bytes + unit - 1) / unit * unit;
+}
+
+static gint64 array_bytes(const LsArray *array) {
+  return array->capacity * ls_lane_bytes(array->type);
+}
+
+static void lay_out(LsWorkshop *workshop) {
+  workshop->file_size = LS_FENCE_BYTES;
+  LS_EACH (argument, workshop->arguments->params) {
+    gint64 bytes = round_up(array_bytes(argument.array), ALIGNMENT);
+    gint64 fence = round_up(workshop->file_size + bytes, LS_FENCE_BYTES);
+    ls_list_push(workshop->arena, &workshop->starts, fence - bytes);
+    ls_list_push(workshop->arena, &workshop->fences, fence);
+    workshop->file_size = fence + LS_FENCE_BYTES;
+  }
+}
+
+/* A scalar's value comes from the file as well, in the type that the function takes. */
+static const char *argument_text(LsArena *arena, const LsWorkshop *workshop, LsParam param,
+                                 int position) {
+  if (position >= workshop->starts.len) {
+    gint64 size = 0;
+    ls_arguments_evaluate(arena, workshop->arguments, param.var, &size);
+    return ls_format(arena, "%" G_GINT64_FORMAT, size);
+  }
+  const char *address =
+      ls_format(arena, "(void *)(file + %" G_GINT64_FORMAT ")", workshop->starts.items[position]);
+  if (param.buffer || param.var->type.kind == LS_TYPE_HANDLE)
+    return address;
+  LsType type = param.var->type;
+  if (ls_type_is_float(type) && type.bits >= 32)
+    return ls_format(arena, "*(%s *)%s", type.bits == 32 ? "float" : "double", address);
+  return ls_format(arena, "*(int%d_t *)%s", 8 * ls_lane_bytes(type), address);
+}
+
+const char *ls_workshop_generate(LsArena *arena, const LsWorkshop *workshop, const LsFunc *func,
+                                 const char **call, GError **error) {
+  const LsModule *module = ls_module_new(arena, (LsModule){.funcs = LS_LIST_OF(LsFuncs, func)});
+  LsGenerated generated = ls_generate(arena, module, workshop->options.codegen);
+  if (!generated.text) {
+    g_set_error_literal(error, LS_NATIVE_ERROR, LS_NATIVE_ERROR_GENERATE,
+                        ls_list_last(generated.diagnostics)->message);
+    return NULL;
+  }
+  LsParams params = ls_c_signature(arena, func);
+  LsStrings arguments = {0};
+  for (int i = 0; i < params.len; i++)
+    ls_list_push(arena, &arguments, argument_text(arena, workshop, params.items[i], i));
+  *call = ls_format(arena, "%s(%s)", ls_c_function_name(arena, module, func),
+                    ls_strings_join(arena, arguments, ", "));
+  return generated.text;
+}
+
+static const char *in_folder(const LsWorkshop *workshop, const char *name) {
+  return ls_format(workshop->arena, "%s/%s", workshop->folder, name);
+}
+
+static gboolean check_in_time(const LsWorkshop *workshop, LsChildOutcome outcome, const char *what,
+                              GError **error) {
+  if (g_cancellable_set_error_if_cancelled(workshop->options.cancellable, error))
+    return FALSE;
+  char limit[G_ASCII_DTOSTR_BUF_SIZE];
+  if (outcome.timed_out)
+    g_set_error(error, LS_NATIVE_ERROR, LS_NATIVE_ERROR_TIMEOUT, "%s was stopped after %s s", what,
+                g_ascii_formatd(limit, sizeof limit, "%g", workshop->options.seconds));
+  return !outcome.timed_out;
+}
+
+/* The words of the compiler's command, with the first made absolute. NULL if there is none. */
+static GStrv find_compiler(const char *command, GError **error) {
+  g_auto(GStrv) words = NULL;
+  char *path =
+      g_shell_parse_argv(command, NULL, &words, NULL) ? g_find_program_in_path(words[0]) : NULL;
+  if (!path) {
+    g_set_error(error, LS_NATIVE_ERROR, LS_NATIVE_ERROR_COMPILER,
+                "there is no C compiler `%s`; install one, or name it in CC", command);
+    return NULL;
+  }
+  g_free(words[0]);
+  words[0] = path;
+  return g_steal_pointer(&words);
+}
+
+static GStrv words_of(const char *text) {
+  g_autofree char *copy = g_strdup(text);
+  return g_strsplit(g_strstrip(copy), " ", -1);
+}
+
+static gboolean compile(const LsWorkshop *workshop, GStrv compiler, const char *flags,
+                        const char *name, GError **error) {
+  g_auto(GStrv) flag_words = words_of(flags);
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  g_strv_builder_addv(builder, (const char **)compiler);
+  g_strv_builder_add_many(builder, "-w", "-o", name, "kernel.c", "-lm", NULL);
+  g_strv_builder_addv(builder, (const char **)flag_words);
+  g_auto(GStrv) argv = g_strv_builder_end(builder);
+  g_autoptr(GSubprocess) child =
+      ls_child_start((LsChildCommand){(const char *const *)argv, workshop->folder, -1}, error);
+  if (!child)
+    return FALSE;
+  LsChildOutcome outcome = ls_child_wait(workshop->arena, child,
+                                         MAX(workshop->options.seconds, LS_NATIVE_DEFAULT_SECONDS),
+                                         workshop->options.cancellable);
+  if (!check_in_time(workshop, outcome, "the C compiler", error))
+    return FALSE;
+  if (outcome.signal || outcome.status)
+    g_set_error(error, LS_NATIVE_ERROR, LS_NATIVE_ERROR_COMPILER, "the C compiler `%s` failed%s%s",
+                workshop->options.compiler, *outcome.output ? ":\n" : "", outcome.output);
+  return !outcome.signal && !outcome.status;
+}
+
+gboolean ls_workshop_build(const LsWorkshop *workshop, const char *source, const char *name,
+                           const char *flags, GError **error) {
+  g_auto(GStrv) compiler = find_compiler(workshop->options.compiler, error);
+  if (!compiler || !g_file_set_contents_full(in_folder(workshop, "kernel.c"), source, -1,
+                                             G_FILE_SET_CONTENTS_NONE, 0600, error))
+    return FALSE;
+  g_autoptr(GError) first = NULL;
+  if (compile(workshop, compiler, ls_format(workshop->arena, LS_C_FLAGS " %s", flags), name,
+              &first))
+    return TRUE;
+  /* A compiler without OpenMP, or without -march=native, still gives the right values. */
+  if (g_error_matches(first, LS_NATIVE_ERROR, LS_NATIVE_ERROR_COMPILER))
+    return compile(workshop, compiler, ls_format(workshop->arena, LS_C_PORTABLE_FLAGS " %s", flags),
+                   name, error);
+  g_propagate_error(error, g_steal_pointer(&first));
+  return FALSE;
+}
+
+static gboolean fail_with_errno(GError **error) {
+  int code = errno;
+  g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(code),
+              "cannot pass the arrays through %s: %s", g_get_tmp_dir(), g_strerror(code));
+  return FALSE;
+}
+
+static gboolean transfer(int file, gboolean to_file, gint64 offset, char *data, gint64 bytes,
+                         GError **error) {
+  for (gint64 done = 0, moved; done < bytes; done += moved) {
+    moved = to_file ? pwrite(file, data + done, bytes - done, offset + done)
+                    : pread(file, data + done, bytes - done, offset + done);
+    if (moved <= 0)
+      return fail_with_errno(error);
+  }
+  return TRUE;
+}
+
+static gboolean transfer_arrays(const LsWorkshop *workshop, gboolean to_file, GError **error) {
+  for (int i = 0; i < workshop->starts.len; i++) {
+    const LsArgument *argument = &workshop->arguments->params.items[i];
+    gint64 bytes = to_file || argument->is_output ? array_bytes(argument->array) : 0;
+    if (!transfer(workshop->file, to_file, workshop->starts.items[i], argument->array->data, bytes,
+                  error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean ls_workshop_send(LsWorkshop *workshop, gint64 spare_bytes, GError **error) {
+  const char *path = in_folder(workshop, "arrays");
+  workshop->file = g_open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (workshop->file < 0 || g_remove(path) != 0 ||
+      ftruncate(workshop->file, workshop->file_size + spare_bytes) != 0)
+    return fail_with_errno(error);
+  return transfer_arrays(workshop, TRUE, error);
+}
+
+gboolean ls_workshop_read(const LsWorkshop *workshop, gint64 offset, void *data, gint64 bytes,
+                          GError **error) {
+  return transfer(workshop->file, FALSE, offset, data, bytes, error);
+}
+
+gboolean ls_workshop_receive(const LsWorkshop *workshop, GError **error) {
+  return transfer_arrays(workshop, FALSE, error);
+}
+
+GSubprocess *ls_workshop_start(const LsWorkshop *workshop, const char *name, const char *arguments,
+                               GError **error) {
+  g_auto(GStrv) words = words_of(arguments);
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  g_strv_builder_add(builder, in_folder(workshop, name));
+  g_strv_builder_addv(builder, (const char **)words);
+  g_auto(GStrv) argv = g_strv_builder_end(builder);
+  return ls_child_start(
+      (LsChildCommand){(const char *const *)argv, workshop->folder, workshop->file}, error);
+}
+
+gboolean ls_workshop_wait(const LsWorkshop *workshop, GSubprocess *child, GError **error) {
+  LsChildOutcome outcome = ls_child_wait(workshop->arena, child, workshop->options.seconds,
+                                         workshop->options.cancellable);
+  if (!check_in_time(workshop, outcome, "the compiled program", error))
+    return FALSE;
+  if (!outcome.signal && !outcome.status)
+    return TRUE;
+  const char *cause = *outcome.output  ? outcome.output
+                      : outcome.signal ? g_strsignal(outcome.signal)
+                                       : "it gave no reason";
+  g_set_error(error, LS_NATIVE_ERROR, LS_NATIVE_ERROR_CRASH,
+              "the compiled program crashed: %s; the interpreter can tell where", cause);
+  return FALSE;
+}
+
+void ls_workshop_remove_folder(LsWorkshop *workshop) {
+  g_autoptr(GDir) dir = workshop->folder ? g_dir_open(workshop->folder, 0, NULL) : NULL;
+  for (const char *name; dir && (name = g_dir_read_name(dir));) {
+    g_autofree char *path = g_build_filename(workshop->folder, name, NULL);
+    g_remove(path);
+  }
+  if (workshop->folder)
+    g_rmdir(workshop->folder);
+  g_clear_pointer(&workshop->folder, g_free);
+}
+
+static void clear_away(void *data) {
+  LsWorkshop *workshop = data;
+  ls_workshop_remove_folder(workshop);
+  if (workshop->file >= 0)
+    close(workshop->file);
+}
+
+LsWorkshop *ls_workshop_open(LsArena *arena, const LsArguments *arguments, LsNativeOptions options,
+                             GError **error) {
+  const char *from_environment = g_getenv("CC");
+  if (!options.compiler)
+    options.compiler = from_environment && *from_environment ? from_environment : "cc";
+  if (options.seconds <= 0)
+    options.seconds = LS_NATIVE_DEFAULT_SECONDS;
+  LsWorkshop *workshop = ls_arena_adopt(arena, ls_new(arena, LsWorkshop), clear_away);
+  *workshop = (LsWorkshop){.arena = arena, .options = options, .arguments = arguments, .file = -1};
+  lay_out(workshop);
+  workshop->folder = g_dir_make_tmp("loopscope-XXXXXX", error);
+  return workshop->folder ? workshop : NULL;
+}
