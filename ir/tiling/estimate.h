@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
   const LsFunc *func; /* NULL if the schedule was refused */
   /* The outer loops of its splits. A tile is one iteration of the innermost of these around a
-   * statement. A nest with none of them is cut at the outermost loop whose iterations fit. */
+   * statement. A nest with none of them is cut at the outermost loop whose iterations fit,
+   * unless it holds a block that is listed here: it is then one tile. */
   LsIds tile_loops;
 } LsTiledProgram;
 

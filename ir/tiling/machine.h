@@ -28,3 +28,14 @@ LsStrings ls_machine_names(LsArena *arena);
 const LsMachine *ls_machine_parse(LsArena *arena, const char *json, const char *origin,
                                   GError **error);
 const char *ls_machine_to_json(LsArena *arena, const LsMachine *machine);
+
+/* A member of LsHardware, and its value as both JSON and C spell it. */
+typedef struct {
+  const char *name, *value;
+} LsHardwareFigure;
+typedef LS_LIST(LsHardwareFigure) LsHardwareFigures;
+
+LsHardwareFigures ls_hardware_figures(LsArena *arena, const LsHardware *hardware);
+
+/* Digits that read back as @value, in any locale. */
+const char *ls_real_text(LsArena *arena, double value);

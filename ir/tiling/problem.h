@@ -6,7 +6,7 @@
 typedef struct {
   const char *name;
   gint64 extent; /* tile sizes run from 1 to this */
-  gboolean is_reduction;
+  gint64 start;  /* where a search begins; 0 for 1 */
 } LsTileAxis;
 typedef LS_LIST(LsTileAxis) LsTileAxes;
 
@@ -23,18 +23,27 @@ typedef struct {
   const struct LsTiledKernel *kernel; /* the closed form of a kernel's cost; NULL for a schedule */
 } LsTilingProblem;
 
-/* For a fused kernel. @func is the kernel before it is tiled: blocks in loop nests of their own.
- * @loops are the loops that will be split, outermost first, each bound directly to a block's axis:
- * spatial loops of one block, and reduce loops of any. The cost is that of this schedule:
+/* An axis of a fused kernel, and the loop of each block that runs over it. */
+typedef struct {
+  const char *name;
+  LsIds loops;
+  gboolean is_serial; /* its tiles are not shared among the cores */
+} LsKernelAxis;
+typedef LS_LIST(LsKernelAxis) LsKernelAxes;
+
+/* For a fused kernel. @func is the kernel before it is tiled: each block in a loop nest of its own.
+ * Loops that are in none of the @axes stay whole. The cost is that of this schedule:
  *
  *     parallel for core in range(choice.cores):
- *       for tile in this core's share of the spatial tiles, in order:
- *         each block, over what the tile needs of it; a block with a split reduce loop runs
- *         that loop's tiles in turn, with the blocks that feed only it inside
+ *       for tile in this core's share of the tiles of the axes that are not serial, in order:
+ *         for each block in turn:
+ *           for piece in the tiles of the block's serial axes:
+ *             the block, in vectors along its most contiguous loop
  *
- * @build is called only to measure, and may be NULL. Sizes that @sizes leaves out are assumed. */
+ * @build is called only to measure, and may be NULL. Sizes that @sizes leaves out are assumed.
+ * NULL with @error set if there are more than eight axes. */
 const LsTilingProblem *ls_kernel_problem(LsArena *arena, const LsMachine *machine,
-                                         const LsFunc *func, LsIds loops, LsSizes sizes,
+                                         const LsFunc *func, LsKernelAxes axes, LsSizes sizes,
                                          LsTileBuilder build, void *build_data, GError **error);
 
 /* For the factors of any schedule: each choice is built, and costed by ls_estimate(). Its cores
@@ -48,3 +57,5 @@ LsEstimate ls_problem_estimate(LsArena *arena, const LsTilingProblem *problem,
 
 /* As in "i = 4, j = 40". */
 const char *ls_choice_text(LsArena *arena, const LsTilingProblem *problem, const LsChoice *choice);
+
+gboolean ls_choice_equal(const LsChoice *a, const LsChoice *b);

@@ -21,6 +21,7 @@ typedef struct {
   LsChoice current; /* the values in the input */
   const LsTimeline *timeline;
   int step;
+  LsIds tile_loops; /* as in LsTiledProgram */
 } LsFactors;
 
 /* NULL if @step has no loop program. There are no factors if nothing was split, and the problem
@@ -33,7 +34,7 @@ typedef struct {
   const LsModule *module; /* NULL if a call is refused */
   LsTiledProgram program; /* the function that was scheduled; for ls_estimate() */
   const LsDiag *refusal;  /* why, with the span of that call */
-  LsLinks links;          /* from the step's loops and blocks to those that have new ids here */
+  LsLinks links;          /* from the loops and blocks that calls returned to their new ids */
 } LsRefactored;
 
 /* The step's program under @choice. Any thread may call it. */

@@ -2,6 +2,7 @@ ir_sources += files(
   'changes.c',
   'deferred.c',
   'edits.c',
+  'factors.c',
   'intrinsics.c',
   'launches.c',
   'lowering.c',
@@ -14,6 +15,7 @@ ir_sources += files(
   'stage-run.c',
   'timeline.c',
   'trace-read.c',
+  'trace-replay.c',
   'trace-write.c',
   'verifier.c',
 )

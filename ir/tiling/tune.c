@@ -1,0 +1,223 @@
+#include "ir/tiling/tune.h"
+
+#include "ir/codegen/timing.h"
+#include "ir/tiling/explain.h"
+#include "ir/tiling/trials.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+  /* The sizes of the grids from which the model proposes. */
+  KERNEL_GRID = 4096,
+  SCHEDULE_GRID = 256,
+  /* The most tiles that pruning costs. */
+  MAX_WALK = 200000,
+};
+
+/* Pruning drops what the model takes to cost more than this many times its best. */
+#define PRUNING_MARGIN 2.0
+
+/* Proposals whose tiles are all within this ratio of each other would tell nothing new. */
+#define NEAR_RATIO 1.5
+
+const char *ls_pgo_algorithm_name(LsPgoAlgorithm algorithm) {
+  return algorithm == LS_PGO_PRUNING ? "pruning" : "core_select";
+}
+
+static int compare_cycles(const void *a, const void *b) {
+  const LsTileCandidate *first = a, *second = b;
+  if (first->cost.cycles != second->cost.cycles)
+    return first->cost.cycles < second->cost.cycles ? -1 : 1;
+  for (int i = 0; i < LS_MAX_TILE_AXES; i++)
+    if (first->choice.tiles[i] != second->choice.tiles[i])
+      return first->choice.tiles[i] < second->choice.tiles[i] ? -1 : 1;
+  return (int)(first->choice.cores - second->choice.cores);
+}
+
+static void sort_by_cycles(LsTileCandidates candidates) {
+  if (candidates.len > 1)
+    qsort(candidates.items, candidates.len, sizeof *candidates.items, compare_cycles);
+}
+
+typedef struct {
+  LsArena *arena;
+  const LsTilingProblem *problem;
+  const LsTilingSolution *modelled;
+  LsTuneOptions options;
+} Tuner;
+
+/* It fits, and comes as near to the thresholds as the model's pick does. */
+static gboolean is_allowed(const Tuner *self, LsCost cost) {
+  LsCost pick = self->modelled->pick.cost;
+  const LsHardware *hardware = &self->problem->machine->hardware;
+  LsSolveOptions options = self->modelled->options;
+  return cost.fit == LS_FIT_YES &&
+         cost.cores >= MIN(pick.cores, ls_least_cores(hardware, options)) &&
+         cost.buffer_bytes >= MIN(pick.buffer_bytes, ls_least_buffer_bytes(hardware, options));
+}
+
+static LsTileCandidates propose_by_cores(const Tuner *self) {
+  const LsTilingProblem *problem = self->problem;
+  LsTileCandidates grid =
+      ls_tiling_survey(self->arena, problem, problem->kernel ? KERNEL_GRID : SCHEDULE_GRID,
+                       self->options.cancellable);
+  ls_list_extend(self->arena, &grid, self->modelled->candidates);
+  LsTileCandidates proposals = {0};
+  for (gint64 cores = problem->machine->hardware.cores; cores > 0; cores -= 1 + cores / 64) {
+    LsTileCandidate best = {.cost.fit = LS_FIT_REFUSED};
+    LS_EACH (candidate, grid) {
+      candidate.choice.cores = cores;
+      if (problem->kernel && candidate.cost.fit == LS_FIT_YES)
+        candidate = ls_candidate_of(problem, candidate.choice, 0);
+      if (candidate.cost.cores == cores && is_allowed(self, candidate.cost) &&
+          (best.cost.fit != LS_FIT_YES || compare_cycles(&candidate, &best) < 0))
+        best = candidate;
+    }
+    if (best.cost.fit == LS_FIT_YES)
+      ls_list_push(self->arena, &proposals, best);
+  }
+  return proposals;
+}
+
+/* Sizes double up to @step_max, and then rise by it. Where that would give more than @most sizes,
+ * they rise by a multiple of it that grows with them. */
+static gint64 next_size(gint64 size, gint64 extent, gint64 step_max, gint64 most) {
+  gint64 step = MIN(size, step_max);
+  if (extent / step_max > most)
+    while (step < size * 16 / most && step < size)
+      step *= 2;
+  return MIN(size + step, extent);
+}
+
+typedef struct {
+  const Tuner *tuner;
+  gint64 sizes_per_axis;
+  int left;
+  LsTileCandidates found;
+} Walk;
+
+/* Returns whether anything at or beyond @choice fits: a tile that overflows ends its branch. */
+static gboolean walk_axis(Walk *walk, LsChoice choice, int axis) {
+  const Tuner *tuner = walk->tuner;
+  const LsTilingProblem *problem = tuner->problem;
+  if (walk->left <= 0 || g_cancellable_is_cancelled(tuner->options.cancellable))
+    return FALSE;
+  if (axis == problem->axes.len) {
+    walk->left--;
+    LsTileCandidate candidate = ls_candidate_of(
+        problem, choice, ls_least_cores(&problem->machine->hardware, tuner->modelled->options));
+    if (is_allowed(tuner, candidate.cost) &&
+        candidate.cost.cycles <= PRUNING_MARGIN * tuner->modelled->pick.cost.cycles)
+      ls_list_push(tuner->arena, &walk->found, candidate);
+    return candidate.cost.fit != LS_FIT_OVERFLOWS;
+  }
+  gint64 extent = problem->axes.items[axis].extent;
+  for (gint64 size = 1;;
+       size = next_size(size, extent, MAX(1, tuner->options.step_max), walk->sizes_per_axis)) {
+    choice.tiles[axis] = size;
+    if (!walk_axis(walk, choice, axis + 1))
+      return size > 1;
+    if (size == extent)
+      return TRUE;
+  }
+}
+
+static LsTileCandidates propose_by_pruning(const Tuner *self) {
+  int budget = self->problem->kernel ? MAX_WALK : 4 * SCHEDULE_GRID;
+  double per_axis = pow(budget, 1.0 / MAX(1, self->problem->axes.len)) / 2;
+  Walk walk = {.tuner = self, .sizes_per_axis = MAX(1, (gint64)per_axis), .left = budget};
+  walk_axis(&walk, (LsChoice){0}, 0);
+  return walk.found;
+}
+
+static gboolean is_near(const LsChoice *a, const LsChoice *b, double ratio) {
+  for (int i = 0; i < LS_MAX_TILE_AXES; i++)
+    if ((double)MAX(a->tiles[i], b->tiles[i]) > ratio * (double)MIN(a->tiles[i], b->tiles[i]))
+      return FALSE;
+  return a->cores == b->cores;
+}
+
+static void add_unless_near(const Tuner *self, LsTileCandidates *chosen, LsTileCandidate proposal,
+                            double ratio) {
+  if (self->options.top_n > 0 && chosen->len >= self->options.top_n)
+    return;
+  LS_EACH (other, *chosen)
+    if (is_near(&other.choice, &proposal.choice, ratio))
+      return;
+  ls_list_push(self->arena, chosen, proposal);
+}
+
+/* The model's pick, and then its cheapest proposals, those that are unlike each other first. */
+static LsTileCandidates shortlist(const Tuner *self) {
+  LsTileCandidates proposals =
+      self->options.algorithm == LS_PGO_PRUNING ? propose_by_pruning(self) : propose_by_cores(self);
+  sort_by_cycles(proposals);
+  LsTileCandidates chosen = {0};
+  ls_list_push(self->arena, &chosen, self->modelled->pick);
+  if (self->options.top_n > 0)
+    LS_EACH (proposal, proposals)
+      add_unless_near(self, &chosen, proposal, NEAR_RATIO);
+  LS_EACH (proposal, proposals)
+    add_unless_near(self, &chosen, proposal, 1);
+  return chosen;
+}
+
+typedef struct {
+  const LsTilingProblem *problem;
+  LsTileCandidates candidates;
+} Batch;
+
+static const LsFunc *build_candidate(LsArena *arena, int index, void *data) {
+  const Batch *batch = data;
+  return batch->problem
+      ->build(arena, &batch->candidates.items[index].choice, batch->problem->build_data)
+      .func;
+}
+
+gboolean ls_tiling_measure(const LsTilingProblem *problem, LsTileCandidates candidates,
+                           LsTuneOptions options, GError **error) {
+  g_autofree double *seconds = g_new0(double, candidates.len + 1);
+  LsTimingJob job = {.count = candidates.len,
+                     .build = build_candidate,
+                     .build_data = &(Batch){problem, candidates},
+                     .sizes = problem->sizes,
+                     .native = {.compiler = options.compiler, .cancellable = options.cancellable},
+                     .progress = options.progress,
+                     .progress_data = options.progress_data};
+  if (!ls_native_time(&job, seconds, error))
+    return FALSE;
+  for (int i = 0; i < candidates.len; i++)
+    candidates.items[i].measured_seconds = seconds[i];
+  return TRUE;
+}
+
+static void record(LsArena *arena, LsTileCandidates *candidates, LsTileCandidate timed) {
+  for (int i = 0; i < candidates->len; i++)
+    if (ls_choice_equal(&candidates->items[i].choice, &timed.choice)) {
+      candidates->items[i] = timed;
+      return;
+    }
+  ls_list_push(arena, candidates, timed);
+}
+
+const LsTilingSolution *ls_tiling_tune(LsArena *arena, const LsTilingProblem *problem,
+                                       const LsTilingSolution *modelled, LsTuneOptions options,
+                                       GError **error) {
+  g_autoptr(LsArena) scratch = ls_arena_new();
+  LsTileCandidates timed = shortlist(&(Tuner){scratch, problem, modelled, options});
+  if (!ls_tiling_measure(problem, timed, options, error))
+    return NULL;
+  LsTilingSolution *solution = ls_arena_copy(arena, modelled, sizeof *modelled);
+  solution->candidates = ls_list_copy(arena, modelled->candidates);
+  solution->pick = timed.items[0];
+  LS_EACH (candidate, timed) {
+    record(arena, &solution->candidates, candidate);
+    if (candidate.measured_seconds > 0 &&
+        (solution->pick.measured_seconds == 0 ||
+         candidate.measured_seconds < solution->pick.measured_seconds))
+      solution->pick = candidate;
+  }
+  ls_explain_tuning(arena, problem, options.algorithm, &timed.items[0], solution);
+  return solution;
+}
