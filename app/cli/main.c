@@ -1,5 +1,6 @@
 /* The `loopscope` command: finds the subcommand and runs it. */
 #include "app/cli/commands.h"
+#include "ir/core/stack.h"
 #include "ir/core/suggest.h"
 
 #include <locale.h>
@@ -81,6 +82,7 @@ static LsExit run_subcommand(const LsCommand *command, char **argv) {
 }
 
 int main(int argc, char **argv) {
+  ls_reserve_stacks();
   /* Only the character set follows the user's locale; numbers and messages do not. */
   setlocale(LC_CTYPE, "");
   const char *first = argc > 1 ? argv[1] : "";

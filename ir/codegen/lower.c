@@ -8,6 +8,7 @@
 
 #include "ir/codegen/lower/pass.h"
 #include "ir/codegen/lower/threads.h"
+#include "ir/core/fence.h"
 
 typedef enum {
   ALWAYS,
@@ -88,6 +89,26 @@ static LsLowering *lowering_new(LsArena *arena, const LsFunc *func, LsCodegenOpt
 
 typedef LS_LIST(LsLowering *) Lowerings;
 
+typedef struct {
+  const Pass *pass;
+  LsLowering *lowering;
+  const LsStmt *root;
+} Application;
+
+static void apply(void *data) {
+  Application *self = data;
+  self->root = self->pass->run(self->lowering, self->root);
+}
+
+static const LsStmt *apply_within_limits(const Pass *pass, LsLowering *lowering,
+                                         const LsStmt *root) {
+  Application application = {pass, lowering, root};
+  const char *excess = ls_fence_run(lowering->arena, apply, &application);
+  if (excess)
+    ls_lowering_fail(lowering, "input/too-large", root, "the pass \"%s\" %s", pass->title, excess);
+  return application.root;
+}
+
 /* Runs @pass on each function of @module. Returns NULL if it fails on one. */
 static const LsModule *run_pass(LsArena *arena, const Pass *pass, Lowerings lowerings,
                                 const LsModule *module, LsLinks *links) {
@@ -97,7 +118,7 @@ static const LsModule *run_pass(LsArena *arena, const Pass *pass, Lowerings lowe
     if (!applies(pass, lowering))
       continue;
     lowering->links = (LsLinks){0};
-    const LsStmt *root = pass->run(lowering, func->root);
+    const LsStmt *root = apply_within_limits(pass, lowering, func->root);
     if (lowering->failed)
       return NULL;
     ls_list_extend(arena, links, lowering->links);
@@ -134,10 +155,17 @@ static gboolean waits_at_barriers(LsArena *arena G_GNUC_UNUSED, const LsStmt *ro
   return ls_has_threads(root) && ls_has_barrier(root);
 }
 
+static gboolean is_too_large(const LsLowered *lowered) {
+  LS_EACH (diag, lowered->diagnostics)
+    if (ls_diag_is(diag, "input/too-large"))
+      return TRUE;
+  return FALSE;
+}
+
 LsLowered ls_lower(LsArena *arena, const LsModule *module, LsCodegenOptions options) {
   LsLowered lowered = run_passes(arena, module, options, ls_threads_interact);
   /* A schedule that is not yet fit for a GPU still has a meaning as plain loops. */
-  if (lowered.failed_pass && options.target == LS_TARGET_C)
+  if (lowered.failed_pass && options.target == LS_TARGET_C && !is_too_large(&lowered))
     return run_passes(arena, module, options, waits_at_barriers);
   return lowered;
 }

@@ -1,5 +1,7 @@
 #include "ir/core/arena.h"
 
+#include "ir/core/fence.h"
+
 #include <string.h>
 #include <sys/mman.h>
 
@@ -18,6 +20,7 @@ enum {
   FIRST_CHUNK_BYTES = 4096,
   LARGEST_SMALL_CHUNK_BYTES = 1 << 20,
   HUGE_PAGE_BYTES = 2 << 20,
+  LARGEST_CHUNK_PAGES = 16,
 };
 
 typedef struct Chunk {
@@ -62,6 +65,7 @@ void ls_arena_free(LsArena *arena) {
 }
 
 static char *add_chunk(LsArena *arena, gsize size) {
+  ls_fence_spend(size);
   gsize bytes = sizeof(Chunk) + size;
   gboolean is_huge = bytes >= HUGE_PAGE_BYTES;
   Chunk *chunk = g_aligned_alloc(1, bytes, is_huge ? HUGE_PAGE_BYTES : ALIGNMENT);
@@ -74,12 +78,18 @@ static char *add_chunk(LsArena *arena, gsize size) {
   return (char *)(chunk + 1);
 }
 
+/* Aligning a chunk to a huge page costs a page of address space, so a large arena takes several. */
+static gsize next_chunk_size(const LsArena *arena) {
+  if (arena->size < HUGE_PAGE_BYTES)
+    return CLAMP(arena->size, FIRST_CHUNK_BYTES, LARGEST_SMALL_CHUNK_BYTES);
+  gsize n_pages = CLAMP(arena->size / 8 / HUGE_PAGE_BYTES, 1, LARGEST_CHUNK_PAGES);
+  return n_pages * HUGE_PAGE_BYTES - sizeof(Chunk);
+}
+
 static void *take(LsArena *arena, gsize wanted) {
   gsize size = MAX((wanted + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1), ALIGNMENT) + GUARD_BYTES;
   if (size > arena->room) {
-    gsize chunk_size = arena->size >= HUGE_PAGE_BYTES
-                           ? HUGE_PAGE_BYTES - sizeof(Chunk)
-                           : CLAMP(arena->size, FIRST_CHUNK_BYTES, LARGEST_SMALL_CHUNK_BYTES);
+    gsize chunk_size = next_chunk_size(arena);
     /* A large request gets its own chunk, so the room left in the current one is not lost. */
     if (size > chunk_size / 4)
       return add_chunk(arena, wanted);

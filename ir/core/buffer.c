@@ -1,8 +1,11 @@
 #include "ir/core/buffer.h"
 
+#include "ir/core/fence.h"
 #include "ir/core/fold.h"
 
 const LsBuffer *ls_buffer_new(LsArena *arena, LsBuffer fields) {
+  if (fields.shape.len > LS_MAX_RANK)
+    ls_fence_breach("builds a buffer of", LS_MAX_RANK, "dimensions");
   if (!fields.id)
     fields.id = ls_id_new();
   if (!fields.data)

@@ -4,6 +4,9 @@
 
 #include "ir/core/expr.h"
 
+/* As in NumPy. A set of dimensions fits the bits of one word. */
+#define LS_MAX_RANK 64
+
 struct LsBuffer {
   LsId id;
   const char *name;

@@ -1,8 +1,15 @@
 #include "ir/core/expr.h"
 
 #include "ir/core/buffer.h"
+#include "ir/core/fence.h"
 
 #include <string.h>
+
+/* What passes may make of an expression that readers accept. */
+enum {
+  MAX_GROWN_DEPTH = 2 * LS_MAX_EXPR_DEPTH,
+  MAX_GROWN_TERMS = 5 * LS_MAX_EXPR_TERMS,
+};
 
 static guint mix(guint hash, guint64 more) {
   return (guint)(((hash ^ more) * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15)) >> 32);
@@ -39,11 +46,19 @@ static const LsExpr *finish(LsArena *arena, LsExpr node, LsExprs args) {
     e->b = args.len > 1 ? args.items[1] : NULL;
   }
   e->hash = mix(mix(e->kind, e->type.bits), payload_hash(e));
-  e->depth = 1;
+  int depth = 1;
+  gint64 n_terms = 1;
   LS_EACH (arg, args) {
     e->hash = mix(e->hash, arg->hash);
-    e->depth = MAX(e->depth, arg->depth + 1);
+    depth = MAX(depth, arg->depth + 1);
+    n_terms += arg->n_terms;
   }
+  if (G_UNLIKELY(depth > MAX_GROWN_DEPTH))
+    ls_fence_breach("builds an expression of", MAX_GROWN_DEPTH, "levels");
+  if (G_UNLIKELY(n_terms > MAX_GROWN_TERMS))
+    ls_fence_breach("builds an expression of", MAX_GROWN_TERMS, "terms");
+  e->depth = MIN(depth, MAX_GROWN_DEPTH);
+  e->n_terms = MIN(n_terms, MAX_GROWN_TERMS);
   return e;
 }
 

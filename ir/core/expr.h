@@ -58,8 +58,10 @@ typedef enum {
 struct LsExpr {
   LsExprKind kind;
   LsType type;
-  guint hash;  /* equal for expressions that are ls_expr_equal() */
-  guint depth; /* 1 for a leaf; readers refuse more than LS_MAX_EXPR_DEPTH */
+  guint hash; /* equal for expressions that are ls_expr_equal() */
+  /* Both are 1 for a leaf, and stop at the most that they hold, far beyond what readers accept. */
+  guint depth : 12;
+  guint n_terms : 20; /* as it prints: a shared operand counts each time */
   LsExprs args;
   union {
     struct {
@@ -81,6 +83,7 @@ struct LsExpr {
 
 /* Passes recurse over expressions, and this keeps them within a worker's stack. */
 #define LS_MAX_EXPR_DEPTH 2000
+#define LS_MAX_EXPR_TERMS 200000
 
 /* The values min, min + 1, ..., min + extent - 1. */
 typedef struct {

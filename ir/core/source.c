@@ -55,3 +55,16 @@ const char *ls_span_text(LsArena *arena, LsSpan span) {
     return "";
   return ls_strndup(arena, span.source->text + span.start, span.end - span.start);
 }
+
+const char *ls_abridge(LsArena *arena, const char *text, int max_characters) {
+  if (!text)
+    return NULL;
+  if (!g_utf8_validate(text, -1, NULL)) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    text = ls_strdup(arena, valid);
+  }
+  if (strlen(text) <= (gsize)max_characters || g_utf8_strlen(text, -1) <= max_characters)
+    return text;
+  int length = (int)(g_utf8_offset_to_pointer(text, max_characters - 1) - text);
+  return ls_format(arena, "%.*s…", length, text);
+}

@@ -29,3 +29,7 @@ LsSpan ls_source_line(const LsSource *source, int line);
 
 LsPosition ls_span_position(LsSpan span);
 const char *ls_span_text(LsArena *arena, LsSpan span);
+
+/* @text, which may be NULL, as valid UTF-8 of at most @max_characters: an ellipsis ends it if it
+ * was longer. @text itself if it was both already. */
+const char *ls_abridge(LsArena *arena, const char *text, int max_characters);

@@ -1,4 +1,5 @@
 /* Raising and catching. All memory is in arenas, so an error can simply jump. */
+#include "ir/core/fence.h"
 #include "ir/python/private.h"
 
 #include <setjmp.h>
@@ -18,10 +19,12 @@ const LsPyError *ls_py_try(LsPy *py, void (*body)(LsPy *py, void *data), void *d
   if (!before.landing)
     py->next_checkpoint = 0;
   py->context.landing = &landing;
+  LsFence *const fence = ls_fence_take_down();
   if (setjmp(landing.place) == 0) {
     body(py, data);
     py->raised = NULL;
   }
+  ls_fence_put_back(fence);
   py->context = before;
   if (!before.landing)
     py->next_checkpoint = G_MAXINT64;

@@ -17,8 +17,15 @@ static const LsPyStr *subject(const LsPyCall *call) {
   return call->self.str;
 }
 
-static const LsPyStr *needle(const LsPyCall *call, LsPyValue value) {
+/* At worst, a search compares all of it at each position. */
+static const LsPyStr *sought(const LsPyCall *call, LsPyValue value) {
   const LsPyStr *str = ls_py_to_str(call->py, value);
+  ls_py_spend(call->py, (gint64)(call->self.str->length / 32) * (gint64)(str->length / 32));
+  return str;
+}
+
+static const LsPyStr *needle(const LsPyCall *call, LsPyValue value) {
+  const LsPyStr *str = sought(call, value);
   if (str->length == 0)
     ls_py_raise(call->py, "ValueError", "`%s` needs a string that is not empty", call->name);
   return str;
@@ -130,8 +137,8 @@ static LsPyValue str_find(LsPyCall *call) {
   const char *text = subject(call)->text;
   LsPyStride stride = ls_py_resolve_slice(py, &within, ls_py_length(py, call->self));
   const char *start = g_utf8_offset_to_pointer(text, stride.start);
-  const char *found = search(start, g_utf8_offset_to_pointer(start, stride.count),
-                             ls_py_to_str(py, sub), call->tag);
+  const char *found =
+      search(start, g_utf8_offset_to_pointer(start, stride.count), sought(call, sub), call->tag);
   if (!found && call->tag & MUST_FIND)
     ls_py_raise(py, "ValueError", "%s is not in the string", ls_py_repr(py, sub));
   return ls_py_int(found ? g_utf8_pointer_to_offset(text, found) : -1);

@@ -1,6 +1,7 @@
 /* Runs one call: binds it, applies it, and keeps the books on what it made and did away with. */
 #include "ir/schedule/primitive.h"
 
+#include "ir/core/fence.h"
 #include "ir/core/rewrite.h"
 #include "ir/core/walk.h"
 #include "ir/schedule/arguments.h"
@@ -62,6 +63,31 @@ static void keep_books(LsCall *call, const LsModule *before, LsId first_new) {
   }
 }
 
+typedef struct {
+  LsCall *call;
+  gboolean succeeded;
+} Attempt;
+
+static void attempt(void *data) {
+  Attempt *self = data;
+  LsCall *call = self->call;
+  const LsModule *before = call->program.module;
+  LsId first_new = ls_id_new();
+  if (!call->primitive->apply(call))
+    return;
+  if (!call->forced)
+    keep_books(call, before, first_new);
+  self->succeeded = TRUE;
+}
+
+static gboolean apply_within_limits(LsCall *call) {
+  Attempt tried = {call, FALSE};
+  const char *excess = ls_fence_run(call->arena, attempt, &tried);
+  if (excess)
+    ls_refuse(call, "input/too-large", NULL, NULL, "`%s` %s", call->primitive->name, excess);
+  return tried.succeeded;
+}
+
 LsOutcome ls_primitive_apply(LsArena *arena, const LsPrimitive *primitive, const LsProgram *program,
                              LsArgs positional, LsKeywords keywords, LsSpan span) {
   LsCall call = {.arena = arena, .primitive = primitive, .span = span, .program = *program};
@@ -70,14 +96,13 @@ LsOutcome ls_primitive_apply(LsArena *arena, const LsPrimitive *primitive, const
     return call.outcome;
 
   LsCall retry = call;
-  LsId first_new = ls_id_new();
-  if (primitive->apply(&call)) {
-    keep_books(&call, program->module, first_new);
+  if (apply_within_limits(&call)) {
     call.outcome.program = ls_arena_copy(arena, &call.program, sizeof call.program);
     return call.outcome;
   }
   retry.forced = TRUE;
-  if (primitive->role == LS_ROLE_TRANSFORM && primitive->apply(&retry))
+  if (primitive->role == LS_ROLE_TRANSFORM && !ls_diag_is(call.outcome.diag, "input/too-large") &&
+      apply_within_limits(&retry))
     call.outcome.forced = retry.program.module;
   return call.outcome;
 }

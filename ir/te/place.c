@@ -50,22 +50,14 @@ static const LsExpr *inline_load(LsRewriter *rewriter, const LsExpr *e) {
   return ls_substitute(rewriter->arena, &indices, producer->bodies.items[0]);
 }
 
-static gboolean count_node(const LsExpr *e, void *data) {
-  int *count = data;
-  *count += e->depth > LS_MAX_EXPR_DEPTH ? MAX_INLINED_NODES : 1;
-  return *count < MAX_INLINED_NODES;
-}
-
-static gboolean is_too_large(LsExprs bodies) {
-  int count = 0;
-  LS_EACH (body, bodies)
-    ls_expr_walk(body, count_node, &count);
-  return count >= MAX_INLINED_NODES;
+static gboolean is_too_large(const LsExpr *body) {
+  return body->depth > LS_MAX_EXPR_DEPTH || body->n_terms >= MAX_INLINED_NODES;
 }
 
 static gboolean can_inline(const LsPlacement *placement) {
   return !placement->stage->is_output && placement->bodies.len == 1 &&
-         placement->bodies.items[0]->kind != LS_EXPR_REDUCE && !is_too_large(placement->bodies);
+         placement->bodies.items[0]->kind != LS_EXPR_REDUCE &&
+         !is_too_large(placement->bodies.items[0]);
 }
 
 static void inline_stages(LsTePlan *plan) {

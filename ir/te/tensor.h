@@ -7,9 +7,6 @@
 #include "ir/core/diag.h"
 #include "ir/core/stmt.h"
 
-/* A set of dimensions fits the bits of one word. */
-#define LS_TE_MAX_RANK 64
-
 /* TVM's IterVar: an axis of an operation, a part of one, or a GPU thread index. */
 typedef struct {
   LsId id;            /* also the id of its loop */

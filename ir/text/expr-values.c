@@ -6,11 +6,9 @@
 
 #include <string.h>
 
+/* Folding may look through its operands, which counts against the script's budget. */
 enum {
-  MAX_EXPR_NODES = 200000,
-  /* An expression this shallow and narrow is small, however much of it is shared. */
-  SMALL_DEPTH = 10,
-  SMALL_WIDTH = 3,
+  TERMS_PER_STEP = 64
 };
 
 void ls_refuse_ir(LsPy *py, const char *format, ...) {
@@ -25,22 +23,12 @@ static const char *type_name(LsPy *py, LsType type) {
   return ls_type_name(ls_py_scratch(py), type);
 }
 
-/* Stops once it is past the limit. */
-static int count_nodes(const LsExpr *e, int count) {
-  for (int i = 0; i < e->args.len && count <= MAX_EXPR_NODES; i++)
-    count = count_nodes(e->args.items[i], count);
-  return count + 1;
-}
-
 LsPyValue ls_expr_value(LsPy *py, const LsExpr *e) {
-  if (e->depth > SMALL_DEPTH || e->args.len > SMALL_WIDTH) {
-    int n_nodes = count_nodes(e, 0);
-    if (e->depth > LS_MAX_EXPR_DEPTH || n_nodes > MAX_EXPR_NODES)
-      ls_py_fail(py, "input/too-large",
-                 "this expression is over the limit of %d levels or %d terms", LS_MAX_EXPR_DEPTH,
-                 MAX_EXPR_NODES);
-    ls_py_spend(py, n_nodes / 64);
-  }
+  if (e->depth > LS_MAX_EXPR_DEPTH || e->n_terms > LS_MAX_EXPR_TERMS)
+    ls_py_fail(py, "input/too-large", "this expression is over the limit of %d levels or %d terms",
+               LS_MAX_EXPR_DEPTH, LS_MAX_EXPR_TERMS);
+  if (e->n_terms >= TERMS_PER_STEP)
+    ls_py_spend(py, e->n_terms / TERMS_PER_STEP);
   return ls_py_object(&ls_expr_value_type, e);
 }
 

@@ -75,9 +75,11 @@ LsPyValue ls_annotations_value(LsPy *py, LsAnnotations annotations) {
 }
 
 static LsPyValue call_script(LsPyCall *call) {
-  return ls_py_str(call->py,
-                   ls_print_module(ls_py_scratch(call->py), ls_to_module(call->py, call->self),
-                                   ls_script_dialect(call->py)));
+  LsPy *py = call->py;
+  const char *text =
+      ls_print_module(ls_py_scratch(py), ls_to_module(py, call->self), ls_script_dialect(py));
+  ls_py_spend(py, (gint64)strlen(text));
+  return ls_py_str(py, text);
 }
 
 static LsPyValue call_show(LsPyCall *call G_GNUC_UNUSED) {

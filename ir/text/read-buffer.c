@@ -50,6 +50,9 @@ static const LsExpr *read_quoted(LsReader *reader, LsPyValue text) {
 static LsExprs read_shape(LsReader *reader, LsPyValue shape) {
   LsExprs extents = {0};
   LsPyValues items = ls_py_spread(reader->py, shape);
+  if (items.len > LS_MAX_RANK)
+    ls_py_fail(reader->py, "input/too-large", "this shape is over the limit of %d dimensions",
+               LS_MAX_RANK);
   LS_EACH (item, items) {
     const LsExpr *extent =
         item.type == &ls_py_str_type ? read_quoted(reader, item) : ls_to_index(reader->py, item);

@@ -1,5 +1,6 @@
 #include "ir/timeline/stage-run.h"
 
+#include "ir/core/fence.h"
 #include "ir/te/lower.h"
 #include "ir/te/prim-func.h"
 #include "ir/tensorize/stages.h"
@@ -82,7 +83,28 @@ static const LsModule *lower_module(const LsTePlan *plan, LsParams args) {
   return ls_module_new(plan->arena, (LsModule){.funcs = funcs, .dialect = LS_DIALECT_TIR});
 }
 
-const LsModule *ls_stage_run_lower(LsStageRun *run, LsParams args, LsSpan span) {
+typedef struct {
+  LsStageRun *run;
+  LsParams args;
+  LsSpan span;
+  gboolean is_complete;
+  const LsModule *module;
+} Lowering;
+
+/* A run that is over a limit is not lowered again. */
+static void lower_within_limits(void (*work)(void *data), Lowering *lowering) {
+  LsStageRun *run = lowering->run;
+  LsArena *arena = run->timeline->arena;
+  const char *excess = run->is_too_large ? NULL : ls_fence_run(arena, work, lowering);
+  if (!excess)
+    return;
+  run->is_too_large = TRUE;
+  LsDiag *diag =
+      ls_diag_new(arena, "input/too-large", lowering->span, "lowering this schedule %s", excess);
+  ls_timeline_add_diag(run->timeline, diag, ls_list_last(run->steps)->index);
+}
+
+static const LsModule *lower_state(LsStageRun *run, LsParams args, LsSpan span) {
   const LsTePlan *plan = check_state(run);
   LS_EACH (stage, run->state->stages) {
     LsDiag *missing = ls_te_check_passed(run->timeline->arena, stage->op, args, span);
@@ -95,9 +117,22 @@ const LsModule *ls_stage_run_lower(LsStageRun *run, LsParams args, LsSpan span) 
   return plan ? lower_module(plan, args) : NULL;
 }
 
-void ls_stage_run_finish(LsStageRun *run, gboolean is_complete) {
+static void lower_last_state(void *data) {
+  Lowering *lowering = data;
+  lowering->module = lower_state(lowering->run, lowering->args, lowering->span);
+}
+
+const LsModule *ls_stage_run_lower(LsStageRun *run, LsParams args, LsSpan span) {
+  Lowering lowering = {run, args, span};
+  lower_within_limits(lower_last_state, &lowering);
+  return lowering.module;
+}
+
+static void lower_all_states(void *data) {
+  const Lowering *lowering = data;
+  LsStageRun *run = lowering->run;
   LsArena *arena = run->timeline->arena;
-  if (is_complete && run->checked != run->state)
+  if (lowering->is_complete && run->checked != run->state)
     check_state(run);
   LsParams args = run->args.len > 0 ? run->args : ls_te_default_args(arena, run->state);
   LS_EACH (step, run->steps) {
@@ -106,6 +141,11 @@ void ls_stage_run_finish(LsStageRun *run, gboolean is_complete) {
     if (plan && plan->faults.len == 0)
       step->snapshot = (LsSnapshot){.kind = LS_SNAPSHOT_LOOPS, .module = lower_module(plan, args)};
   }
+}
+
+void ls_stage_run_finish(LsStageRun *run, gboolean is_complete) {
+  lower_within_limits(lower_all_states,
+                      &(Lowering){run, .span = run->state->call.span, .is_complete = is_complete});
   /* The step at fault in a failed match is found among the programs, which exist only now. */
   LS_EACH (diag, run->timeline->diagnostics)
     if (diag->comparison && diag->step >= 0 &&

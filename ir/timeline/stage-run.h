@@ -12,6 +12,7 @@ typedef struct {
   int parent;                  /* of the next step */
   const LsTeSchedule *checked; /* the last state that had to be valid */
   LsParams args;               /* empty until the script names them */
+  gboolean is_too_large;
 } LsStageRun;
 
 /* Adds the unscheduled program as the first step. */

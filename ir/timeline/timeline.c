@@ -32,7 +32,11 @@ void ls_timeline_borrow(LsTimeline *timeline, LsArena *lender) {
 }
 
 LsStep *ls_timeline_add_step(LsTimeline *timeline, LsStep fields) {
+  enum {
+    MAX_TITLE_CHARACTERS = 300
+  };
   g_assert(fields.parent < timeline->steps.len);
+  fields.title = ls_abridge(timeline->arena, fields.title, MAX_TITLE_CHARACTERS);
   fields.index = timeline->steps.len;
   LsStep *step = ls_arena_copy(timeline->arena, &fields, sizeof fields);
   ls_list_push(timeline->arena, &timeline->steps, step);

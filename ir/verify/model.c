@@ -277,7 +277,7 @@ static const LsTerm *read_var(Reader *self, const LsVar *var, Position at) {
 }
 
 static const LsTerm *read_term(Reader *self, const LsExpr *e, Position at) {
-  if (self->model->obstacle || e->kind == LS_EXPR_FLOAT) {
+  if (self->model->obstacle || ls_solver_failed(self->solver) || e->kind == LS_EXPR_FLOAT) {
     LsTerm *term = new_term(self, LS_TERM_REAL, e, at);
     term->real = e->kind == LS_EXPR_FLOAT ? ls_round(e->type, e->real) : 0;
     return term;

@@ -11,14 +11,11 @@ enum {
 static const char *fit(LsArena *arena, const char *text, int limit) {
   if (!text)
     return NULL;
-  g_autofree char *line = g_utf8_make_valid(text, -1);
+  char *line = (char *)ls_strdup(arena, ls_abridge(arena, text, limit));
   for (char *at = line; *at; at++)
     if (g_ascii_iscntrl(*at))
       *at = ' ';
-  if (g_utf8_strlen(line, -1) <= limit)
-    return ls_strdup(arena, line);
-  int length = g_utf8_offset_to_pointer(line, limit - 1) - line;
-  return ls_format(arena, "%.*s…", length, line);
+  return line;
 }
 
 LsPicture *ls_picture_new(LsArena *arena, const char *title) {

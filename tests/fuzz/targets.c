@@ -1,6 +1,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "ir/codegen/codegen.h"
+#include "ir/compile/flags.h"
 #include "ir/exec/npy.h"
 #include "ir/load/autofuse/autofuse.h"
 #include "ir/load/decode.h"
@@ -179,6 +180,21 @@ static gboolean run_npy(LsArena *arena, LsFuzzInput input) {
   return TRUE;
 }
 
+static gboolean run_flags(LsArena *arena, LsFuzzInput input) {
+  LsDiags diags = {0};
+  LsFlags flags =
+      ls_flags_parse(arena, "flags", ls_strndup(arena, input.bytes, input.length), &diags);
+  g_autoptr(GString) text = g_string_new(NULL);
+  LS_EACH (diag, diags) {
+    check_span(diag->span);
+    ls_terminal_diagnostic(&(LsTerminal){.text = text}, NULL, diag, FALSE);
+  }
+  const char *written = ls_flags_to_string(arena, &flags);
+  LsFlags again = ls_flags_parse(arena, "flags", written, &diags);
+  g_assert_cmpstr(ls_flags_to_string(arena, &again), ==, written);
+  return TRUE;
+}
+
 /* No reader, but what is done with the odd programs that the readers let through. */
 static gboolean run_passes(LsArena *arena, LsFuzzInput input) {
   LsTimeline *timeline = read_as(arena, input, NULL, ls_load_script);
@@ -205,6 +221,7 @@ const LsFuzzTarget ls_fuzz_targets[] = {
     {"objects", run_objects, .is_quick = TRUE},
     {"directory", run_directory},
     {"npy", run_npy, .is_quick = TRUE},
+    {"flags", run_flags, .is_quick = TRUE},
     {"passes", run_passes},
     {0},
 };

@@ -50,7 +50,8 @@ static gboolean says(const char *message, const char *wording) {
   g_auto(GStrv) words = g_strsplit_set(wording, " .", -1);
   for (char **word = words; *word && message; word++) {
     message = strstr(message, *word);
-    message += message ? strlen(*word) : 0;
+    if (message)
+      message += strlen(*word);
   }
   return message != NULL;
 }

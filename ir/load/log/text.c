@@ -6,7 +6,8 @@
 #include <string.h>
 
 static char *replace_all(char *text, const char *pattern, const char *replacement) {
-  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+  /* As bytes: otherwise the rest of the text is checked for UTF-8 again at each match. */
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
   char *result = g_regex_replace_literal(regex, text, -1, 0, replacement, 0, NULL);
   if (!result)
     return text;
@@ -17,9 +18,9 @@ static char *replace_all(char *text, const char *pattern, const char *replacemen
 const LsSource *ls_log_tidy(LsArena *arena, const LsSource *source) {
   static const char *const rules[][2] = {
       {"\\x1b\\[[0-9;]*+[A-Za-z]|\\r$", ""},
-      {"[“”]", "\""},
-      {"[‘’]", "'"},
-      {"\\x{a0}", " "},
+      {"“|”", "\""},
+      {"‘|’", "'"},
+      {"\\xc2\\xa0", " "},
       {"^ *+```.*+", ""},
   };
   g_autofree char *text = g_strdup(source->text);

@@ -13,6 +13,11 @@ enum {
   COST_PER_STAGE = 200
 };
 
+/* Placing the stages takes quadratic time. */
+enum {
+  MAX_STAGES = 5000
+};
+
 static const LsPyType schedule_type, stage_type;
 
 typedef LS_LIST(LsStageRun *) Runs;
@@ -351,9 +356,11 @@ static LsPyValue call_create_schedule(LsPyCall *call) {
     ls_list_push(ls_py_arena(py), &outputs,
                  ls_te_producer(ls_py_catalogue(py), op->outputs.items[0]));
   }
-  LsStageRun *run = ls_stage_run_new(ls_script_timeline(py),
-                                     ls_te_schedule_new(ls_py_catalogue(py), outputs, call->span),
-                                     ls_call_variables(call));
+  const LsTeSchedule *schedule = ls_te_schedule_new(ls_py_catalogue(py), outputs, call->span);
+  if (schedule->stages.len > MAX_STAGES)
+    ls_py_fail(py, "input/too-large", "this schedule is over the limit of %d stages", MAX_STAGES);
+  ls_py_spend(py, COST_PER_STAGE * schedule->stages.len);
+  LsStageRun *run = ls_stage_run_new(ls_script_timeline(py), schedule, ls_call_variables(call));
   ls_list_push(ls_py_scratch(py), all_runs(py), run);
   return ls_py_object(&schedule_type, run);
 }
@@ -364,7 +371,8 @@ static void raise_faults(LsPy *py, int first) {
   LsDiags added = ls_list_slice(all, first, all.len);
   gboolean is_caught = ls_py_would_catch(py, "TVMError");
   LS_EACH (fault, added)
-    fault->severity = is_caught ? LS_SEVERITY_NOTE : fault->severity;
+    if (is_caught && !ls_diag_is(fault, "input/too-large"))
+      fault->severity = LS_SEVERITY_NOTE;
   if (added.len > 0)
     ls_script_refuse(py, "TVMError", added.items[0]);
 }

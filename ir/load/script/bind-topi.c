@@ -379,7 +379,7 @@ static LsPyValue call_expand_dims(LsPyCall *call) {
   ls_py_bind(call, "a axis num_newaxis?", &a, &axis, &number);
   const LsBuffer *data = ls_py_to_tensor(py, a);
   gint64 count = ls_py_given(number) ? ls_py_to_int(py, number) : 1;
-  if (count < 0 || count > LS_TE_MAX_RANK - data->shape.len)
+  if (count < 0 || count > LS_MAX_RANK - data->shape.len)
     ls_py_raise(py, "ValueError", "`%s` cannot take that many new axes", data->name);
   LsTopi topi = topi_here(py);
   return ls_py_tensor(

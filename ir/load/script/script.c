@@ -24,7 +24,7 @@ LsTimeline *ls_script_timeline(LsPy *py) {
 }
 
 void ls_script_refuse(LsPy *py, const char *exception, LsDiag *diag) {
-  if (!ls_py_would_catch(py, exception)) {
+  if (ls_diag_is(diag, "input/too-large") || !ls_py_would_catch(py, exception)) {
     ls_script(py)->stopped = TRUE;
     return;
   }

@@ -63,8 +63,8 @@ const LsTeOp *ls_py_to_operation(LsPy *py, LsPyValue value) {
 LsExprs ls_py_to_extents(LsPy *py, LsPyValue value) {
   LsExprs extents = {0};
   LsPyValues items = ls_py_spread(py, value);
-  if (items.len > LS_TE_MAX_RANK)
-    ls_py_fail(py, "input/unsupported", "a tensor can have at most %d dimensions", LS_TE_MAX_RANK);
+  if (items.len > LS_MAX_RANK)
+    ls_py_fail(py, "input/too-large", "this shape is over the limit of %d dimensions", LS_MAX_RANK);
   LS_EACH (item, items) {
     /* TVM lets `n / 32` pass for an extent. */
     gboolean is_whole = item.type == &ls_py_float_type && fabs(item.real) < G_MAXINT32 &&
