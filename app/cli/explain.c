@@ -1,5 +1,6 @@
 /* `loopscope explain`. With --markdown it writes docs/diagnostics.md. */
 #include "app/cli/commands.h"
+#include "app/course/course.h"
 #include "ir/core/suggest.h"
 #include "render/terminal/diagnostic-text.h"
 
@@ -54,6 +55,19 @@ static void print_markdown(LsCli *cli, LsStrings names) {
   }
 }
 
+static void print_code(LsCli *cli, const LsCode *code) {
+  ls_terminal_code(&cli->out, code);
+  g_autoptr(LsCourse) course = ls_course_new_built_in();
+  const LsLesson *lesson = ls_course_find_explanation(course, code);
+  if (!lesson)
+    return;
+  ls_terminal_newline(&cli->out);
+  ls_terminal_prose(&cli->out, LS_STYLE_BOLD, 0, "Lesson");
+  ls_terminal_lines(
+      &cli->out, 2,
+      ls_format(cli->arena, "%s: loopscope --lesson %s", lesson->title, lesson->name));
+}
+
 /* A family's name, or the second half of a code, will do as well. */
 static LsStrings names_matching(LsArena *arena, LsStrings names, const char *word) {
   LsStrings found = {0};
@@ -90,6 +104,6 @@ LsExit ls_command_explain(LsCli *cli) {
   else if (names.len > 1)
     print_list(cli, names);
   else
-    ls_terminal_code(&cli->out, ls_code_find(names.items[0]));
+    print_code(cli, ls_code_find(names.items[0]));
   return LS_EXIT_OK;
 }

@@ -1,0 +1,15 @@
+/* Drawing a lesson's figure from a script's timeline. */
+#pragma once
+
+#include "app/course/prose.h"
+#include "ir/timeline/timeline.h"
+#include "render/graph/picture.h"
+
+/* One of these is set. */
+typedef struct {
+  const char *obstacle;
+  LsPicture *picture; /* yet to be laid out */
+} LsDrawing;
+
+/* @timeline may be NULL, and must outlive the result. */
+LsDrawing ls_figure_draw(LsArena *arena, const LsFigure *figure, const LsTimeline *timeline);
