@@ -6,9 +6,11 @@ layout_helper = executable(
   install: true,
 )
 
+subdir('lessons')
+subdir('course')
 subdir('record')
 subdir('cli')
-cli = executable('loopscope', cli_sources, record_resources, dependencies: render_dep, install: true)
+cli = executable('loopscope', cli_sources, record_resources, dependencies: course_dep, install: true)
 
 if get_option('gui').allowed()
   subdir('data')

@@ -5,6 +5,7 @@ subdir('diff')
 subdir('tensorize')
 subdir('terminal')
 subdir('graph')
+subdir('report')
 subdir('tiles')
 
 render_library = static_library('loopscope-render', render_sources, dependencies: render_dependencies)

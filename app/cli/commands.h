@@ -4,6 +4,7 @@
 #include "app/cli/cli.h"
 
 LsExit ls_command_check(LsCli *cli);
+LsExit ls_command_course(LsCli *cli);
 LsExit ls_command_diff(LsCli *cli);
 LsExit ls_command_emit(LsCli *cli);
 LsExit ls_command_explain(LsCli *cli);
@@ -13,6 +14,7 @@ LsExit ls_command_fit(LsCli *cli);
 LsExit ls_command_fix(LsCli *cli);
 LsExit ls_command_graph(LsCli *cli);
 LsExit ls_command_open(LsCli *cli);
+LsExit ls_command_report(LsCli *cli);
 LsExit ls_command_run(LsCli *cli);
 LsExit ls_command_show(LsCli *cli);
 LsExit ls_command_steps(LsCli *cli);

@@ -17,8 +17,10 @@ static const LsCommand commands[] = {
     {"run", "PATH", "Compute a step's outputs from .npy files", ls_command_run},
     {"emit", "PATH", "Print a step's C or CUDA source", ls_command_emit},
     {"graph", "PATH -o OUT", "Draw a step as .svg, .png, .pdf or .dot", ls_command_graph},
+    {"report", "PATH -o OUT", "Write the timeline as one page of HTML", ls_command_report},
     {"record", "-o DIR -- CMD", "Save the steps of a Python program", ls_command_record},
     {"explain", "[CODE]", "Say what a diagnostic means", ls_command_explain},
+    {"course", "[FOLDER]", "List, read, grade or check lessons", ls_command_course},
     {"primitives", "", "List the schedule primitives", ls_command_primitives},
 };
 

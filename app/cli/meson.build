@@ -1,6 +1,7 @@
 cli_sources = files(
   'check.c',
   'cli.c',
+  'course.c',
   'diff.c',
   'emit.c',
   'explain.c',
@@ -12,6 +13,7 @@ cli_sources = files(
   'open.c',
   'primitives.c',
   'record.c',
+  'report.c',
   'run.c',
   'show.c',
   'steps.c',

@@ -1,0 +1,42 @@
+/* `loopscope report` */
+#include "render/report/report.h"
+#include "app/cli/commands.h"
+
+#include <glib/gstdio.h>
+
+static gboolean is_same_file(const char *a, const char *b) {
+  GStatBuf x, y;
+  return g_stat(a, &x) == 0 && g_stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
+LsExit ls_command_report(LsCli *cli) {
+  g_autofree char *output = NULL;
+  LsReportOptions reporting = {0};
+  const GOptionEntry options[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write this file; - is standard output",
+       "OUT.html"},
+      {"verify", 0, 0, G_OPTION_ARG_NONE, &reporting.verify, "Give each step its verdict", NULL},
+      G_OPTION_ENTRY_NULL,
+  };
+  if (!ls_cli_parse(cli, LS_OPTION_INPUT | LS_OPTION_DIALECT, options, 1, 1))
+    return LS_EXIT_USAGE;
+  if (!output)
+    return ls_cli_fail(cli, "name the file to write with -o, as in `-o report.html`");
+  if (is_same_file(cli->operands.items[0], output))
+    return ls_cli_fail(cli, "the report would replace its own input, %s", output);
+  LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
+  if (!timeline)
+    return LS_EXIT_USAGE;
+
+  reporting.loading.trace_path = cli->trace_path;
+  LsReport report = ls_html_report(cli->arena, timeline, reporting);
+  g_autoptr(GError) error = NULL;
+  if (g_str_equal(output, "-"))
+    g_string_append(cli->out.text, report.html);
+  else if (!ls_report_save(&report, output, &error))
+    return ls_cli_fail(cli, "%s", error->message);
+  if (report.omission)
+    ls_cli_fail(cli, "the report lacks graphs: %s", report.omission);
+  timeline->diagnostics = report.diagnostics;
+  return ls_cli_report(cli, timeline);
+}
