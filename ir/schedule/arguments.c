@@ -40,6 +40,19 @@ const LsFunc *ls_find_func(LsCall *call, const char *name) {
   return NULL;
 }
 
+/* TVM keeps no record of the statements in an init, so no handle can lead there. */
+static gboolean check_outside_init(LsCall *call, const LsFunc *func, const LsStmt *block) {
+  LsStmts path = ls_stmt_path(call->arena, func->root, block->id);
+  for (int i = 0; i + 1 < path.len; i++)
+    if (path.items[i]->kind == LS_STMT_BLOCK && path.items[i]->block.init == path.items[i + 1])
+      return ls_refuse(call, "schedule/unknown-block", block,
+                       "Check failed: (it != self_->stmt2ref.end()) is false",
+                       "`%s` is part of the init of `%s`, which cannot be scheduled until "
+                       "`decompose_reduction` has moved it out",
+                       block->block.name, path.items[i]->block.name);
+  return TRUE;
+}
+
 const LsStmt *ls_find_block(LsCall *call, const char *name, const char *func_name) {
   const LsFunc *func = ls_find_func(call, func_name);
   if (!func)
@@ -50,7 +63,7 @@ const LsStmt *ls_find_block(LsCall *call, const char *name, const char *func_nam
     if (g_str_equal(block->block.name, name))
       ls_list_push(call->arena, &named, block);
   if (named.len == 1)
-    return named.items[0];
+    return check_outside_init(call, func, named.items[0]) ? named.items[0] : NULL;
 
   if (named.len > 1) {
     ls_refuse(call, "schedule/ambiguous-block", NULL, "Found multiple blocks with the name",

@@ -12,6 +12,8 @@ static const Case cases[] = {
     {"schedule/bad-argument", "dense", "sch.bind(dot_i, thread='x')",
      "it takes: loop, thread_axis"},
     {"schedule/unknown-function", "dense", "sch.work_on('other')", "its functions: main"},
+    {"schedule/unknown-block", "rows",
+     "sch.blockize(total_i); sch.reindex('total_init', ('write', 0))", "part of the init"},
     {"schedule/unknown-block", "dense", "sch.compute_inline('square'); sch.get_block('square')",
      "inline square"},
     {"schedule/ambiguous-block", "smooth",
