@@ -6,6 +6,8 @@
 #include "ir/load/author/moves.h"
 #include "ir/text/print.h"
 
+#define MAX_CLICKS 10
+
 static const char *play(LsArena *arena, const LsTimeline *timeline, GRand *random,
                         const char *const *avoided) {
   int step = ls_timeline_last_shown_step(timeline);
@@ -19,7 +21,7 @@ static const char *play(LsArena *arena, const LsTimeline *timeline, GRand *rando
     if (!move.trial.refusal && !g_strv_contains(avoided, move.name))
       ls_list_push(arena, &accepted, move.trial.edits);
   if (accepted.len == 0)
-    g_error("no move is offered: %s", list.refusal);
+    return NULL; /* as in an init, which cannot be scheduled */
   return ls_edits_apply(arena, timeline->source,
                         accepted.items[g_rand_int_range(random, 0, accepted.len)]);
 }
@@ -30,7 +32,11 @@ int main(int argc, char **argv) {
   g_autoptr(GRand) random = g_rand_new_with_seed(g_ascii_strtoull(argv[2], NULL, 10));
   g_autoptr(LsTimeline) timeline = ls_load_path(argv[1], NULL, NULL);
   for (gint64 left = g_ascii_strtoll(argv[3], NULL, 10); left > 0; left--) {
-    const char *text = play(arena, timeline, random, (const char *const *)argv + 4);
+    const char *text = NULL;
+    for (int clicks = 0; !text; clicks++) {
+      g_assert_cmpint(clicks, <, MAX_CLICKS);
+      text = play(arena, timeline, random, (const char *const *)argv + 4);
+    }
     g_autoptr(LsTimeline) old G_GNUC_UNUSED = timeline;
     timeline = ls_load_text(argv[1], text, -1, NULL, NULL);
   }

@@ -85,6 +85,13 @@ static void test_names_the_function(void) {
       trial, "C_local = plan.cache_write(plan.get_block(\"C\", func_name=\"b\"), 0, \"local\")\n");
 }
 
+static void test_blocks_of_one_name(void) {
+  const char *script =
+      SCHEDULED "plan.cache_read('C', 0, 'local')\nplan.cache_read('A_local', 0, 'local')\n";
+  assert_ends_with(try_move(script, 2, "A_local", "compute_inline", NO_VALUES),
+                   "plan.compute_inline(plan.get_child_blocks(plan.get_block(\"root\"))[1])\n");
+}
+
 static void test_creates_the_schedule(void) {
   assert_ends_with(try_move(MATMUL, 0, "C", "cache_read", VALUES("B", "shared")),
                    "\n\n\nsch = tir.Schedule(matmul)\nB_shared = "
@@ -233,6 +240,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/moves/uses-the-scripts-names", test_uses_the_scripts_names);
   g_test_add_func("/moves/fetches-handles", test_fetches_handles);
   g_test_add_func("/moves/names-the-function", test_names_the_function);
+  g_test_add_func("/moves/blocks-of-one-name", test_blocks_of_one_name);
   g_test_add_func("/moves/creates-the-schedule", test_creates_the_schedule);
   g_test_add_func("/moves/leaves-loops-and-shared-helpers", test_leaves_loops_and_shared_helpers);
   g_test_add_func("/moves/stays-in-a-function", test_stays_in_a_function);

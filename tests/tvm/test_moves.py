@@ -23,7 +23,7 @@ def starting_script(seed, path):
     path.write_text("\n".join(lines) + "\n")
     if seed % 3 == 1:
         printed = runpy.run_path(str(path))["func"].script()
-        path.write_text("\n".join([*IMPORTS[2:], printed]) + "\n")
+        path.write_text("\n".join(["from typing import TypeVar", *IMPORTS[2:], printed]) + "\n")
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("LOOPSCOPE_CASES", 15))))

@@ -3,6 +3,7 @@
 #include "ir/load/author/describe.h"
 #include "ir/load/author/forms.h"
 #include "ir/schedule/dataflow.h"
+#include "ir/schedule/stage.h"
 #include "ir/tensorize/stages.h"
 #include "ir/text/print.h"
 
@@ -76,17 +77,11 @@ static void measure_block(LsArena *arena, LsArena *scratch, LsAttachPoint *point
   point->buffer = "no buffer";
   if (!shared)
     return;
-  LsRegion region = ls_region_outside(scratch, block.stmt, *shared);
-  LsRegion whole = ls_region_whole(scratch, region.buffer);
-  LsDomain domain = ls_site_domain(scratch, block, loop, region.buffer->scope);
+  LsRegion region = ls_region_within(scratch, block, *shared, loop);
   LsKnown known = ls_site_known(scratch, block);
   LsExprs extents = {0};
-  for (int i = 0; i < region.ranges.len; i++) {
-    LsInterval span = ls_relax_range(known, region.ranges.items[i], domain);
-    ls_list_push(
-        scratch, &extents,
-        ls_simplify(known, ls_interval_to_range(known, span, whole.ranges.items[i]).extent));
-  }
+  LS_EACH (range, region.ranges)
+    ls_list_push(scratch, &extents, ls_simplify(known, range.extent));
   set_buffer(arena, point, known, region.buffer, extents);
 }
 

@@ -204,6 +204,38 @@ LsTrial ls_move_try(LsArena *arena, const LsFocus *focus, const char *name, LsSt
 
 /* Listing. */
 
+gboolean ls_move_is_complete(const LsMove *move) {
+  LS_EACH (field, move->fields)
+    if (!field.value)
+      return FALSE;
+  return TRUE;
+}
+
+LsStrings ls_move_values(LsArena *arena, const LsMove *move) {
+  LsStrings values = {0};
+  LS_EACH (field, move->fields)
+    ls_list_push(arena, &values, field.value);
+  return values;
+}
+
+static const char *summary_of(const LsForm *form) {
+  return form->summary ? form->summary : ls_primitive_find(form->name)->summary;
+}
+
+LsMoveKinds ls_move_kinds(LsArena *arena, const LsTimeline *timeline, int step) {
+  int shown = ls_timeline_shown_step(timeline, step);
+  LsMoveKinds kinds = {0};
+  if (shown < 0 || !ls_timeline_snapshot(timeline, shown)->module)
+    return kinds;
+  LsForms forms = timeline->steps.items[shown]->stages ? ls_stage_forms() : ls_block_forms();
+  for (const LsForm *form = forms.items; form < forms.items + forms.len; form++)
+    if (form->targets)
+      ls_list_push(arena, &kinds,
+                   (LsMoveKind){form->name, summary_of(form), form->targets & LS_ON_LOOP,
+                                form->targets & LS_ON_BLOCK});
+  return kinds;
+}
+
 static LsField fill_field(LsArena *arena, const LsSubject *subject, const LsFieldSpec *spec) {
   LsField field = {spec->label, spec->hint};
   LsChoices choices = spec->offer ? spec->offer(subject) : (LsChoices){0};
@@ -218,15 +250,12 @@ static LsField fill_field(LsArena *arena, const LsSubject *subject, const LsFiel
 static LsTrial try_values(LsArena *arena, const LsSubject *subject, const LsForm *form,
                           const LsMove *move) {
   g_autoptr(LsArena) scratch = ls_arena_new();
-  LsStrings values = {0};
-  LS_EACH (field, move->fields)
-    ls_list_push(scratch, &values, field.value);
+  LsStrings values = ls_move_values(scratch, move);
   return ls_trial_keep(arena, subject->desk, ls_form_try(scratch, subject, form, values));
 }
 
 static LsMove make_move(LsArena *arena, const LsSubject *subject, const LsForm *form) {
-  LsMove move = {form->name,
-                 form->summary ? form->summary : ls_primitive_find(form->name)->summary};
+  LsMove move = {form->name, summary_of(form)};
   for (int i = 0; i < count_fields(form); i++) {
     ls_list_push(arena, &move.fields, fill_field(arena, subject, form->fields[i]));
     if (!ls_list_last(move.fields).value && !move.trial.refusal)

@@ -51,6 +51,19 @@ typedef struct {
 
 LsMoves ls_moves_list(LsArena *arena, const LsFocus *focus);
 
+/* Whether each field has a value. If not, the move has nothing to work on. */
+gboolean ls_move_is_complete(const LsMove *move);
+LsStrings ls_move_values(LsArena *arena, const LsMove *move);
+
+/* All that there are for the kind of schedule at @step, whether or not they apply. This is quick.
+ */
+typedef struct {
+  const char *name, *summary;
+  gboolean on_loops, on_blocks;
+} LsMoveKind;
+typedef LS_LIST(LsMoveKind) LsMoveKinds;
+LsMoveKinds ls_move_kinds(LsArena *arena, const LsTimeline *timeline, int step);
+
 /* @values has one for each field of the move called @name. */
 LsTrial ls_move_try(LsArena *arena, const LsFocus *focus, const char *name, LsStrings values);
 

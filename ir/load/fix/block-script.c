@@ -1,6 +1,7 @@
 #include "ir/load/fix/block-script.h"
 
 #include "ir/core/walk.h"
+#include "ir/schedule/dataflow.h"
 
 gboolean ls_schedule_call_of(LsProposal *proposal, LsScheduleCall *call) {
   const LsStep *step = proposal->step;
@@ -29,14 +30,32 @@ static const char *spell_query(const LsScheduleCall *call, const char *query,
                                LS_LIST_OF(LsStrings, argument));
 }
 
+static gboolean has_namesake(LsArena *arena, LsSite block) {
+  LsStmts blocks = ls_stmt_collect(arena, block.func->root, LS_STMT_BLOCK);
+  LS_EACH (other, blocks)
+    if (other != block.stmt && g_str_equal(other->block.name, block.stmt->block.name))
+      return TRUE;
+  return FALSE;
+}
+
+static const char *spell_child_query(const LsScheduleCall *call, const LsStmt *scope,
+                                     const LsStmt *block) {
+  LsArena *arena = call->proposal->arena;
+  int position = ls_list_find(ls_child_blocks(arena, scope), block);
+  const char *query = spell_query(call, "get_child_blocks", ls_spell_handle(call, scope));
+  return query && position >= 0 ? ls_format(arena, "%s[%d]", query, position) : NULL;
+}
+
 static const char *spell_block_query(const LsScheduleCall *call, const LsStmt *block) {
   LsArena *arena = call->proposal->arena;
+  LsSite site = ls_schedule_call_site(call, block->id);
+  if (site.stmt && ls_site_scope(site).stmt && has_namesake(arena, site))
+    return spell_child_query(call, ls_site_scope(site).stmt, site.stmt);
   const char *arguments = ls_script_string(call->proposal, block->block.name);
-  const LsFunc *func;
-  if (call->program->module->funcs.len > 1 && ls_program_find(call->program, block->id, &func) &&
-      g_strcmp0(func->name, call->program->working_on) != 0)
+  if (call->program->module->funcs.len > 1 && site.stmt &&
+      g_strcmp0(site.func->name, call->program->working_on) != 0)
     arguments = ls_format(arena, "%s, func_name=%s", arguments,
-                          ls_script_string(call->proposal, func->name));
+                          ls_script_string(call->proposal, site.func->name));
   gboolean is_new_api = call->dialect == LS_DIALECT_TIRX;
   return spell_query(call, is_new_api ? "get_sblock" : "get_block", arguments);
 }
