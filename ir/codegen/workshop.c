@@ -127,6 +127,8 @@ static gboolean compile(const LsWorkshop *workshop, GStrv compiler, const char *
 gboolean ls_workshop_build(const LsWorkshop *workshop, const char *source, const char *name,
                            const char *flags, GError **error) {
   g_auto(GStrv) compiler = find_compiler(workshop->options.compiler, error);
+  /* GLib would write over the last source without cutting it short. */
+  g_remove(in_folder(workshop, "kernel.c"));
   if (!compiler || !g_file_set_contents_full(in_folder(workshop, "kernel.c"), source, -1,
                                              G_FILE_SET_CONTENTS_NONE, 0600, error))
     return FALSE;

@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
   LsArena *arena;
   const LsHardware *hardware;
-  LsIds tile_loops;
+  LsTiledProgram program;
   LsKnown sizes;
   GHashTable *changes; /* for a variable that stands still in a piece: how often it changes */
   Nest *nest;
@@ -148,12 +148,19 @@ static void enter_loop(Reader *self, Place *place, const LsLoop *loop) {
   }
 }
 
-static void enter_block(Reader *self, Place *place, const LsBlock *block) {
+static void enter_block(Reader *self, Place *place, const LsStmt *stmt) {
+  const LsBlock *block = &stmt->block;
   place->live *= live_fraction(self, place->all, block->predicate);
   LS_EACH (axis, block->axes) {
     place->needed = MAX(place->needed, 1) * (double)ls_known_extent(place->all, axis.range.extent);
     define(self, place, axis.var, axis.binding);
   }
+  LS_EACH (domain, self->program.domains)
+    if (domain.block == stmt->id) {
+      place->needed = 1;
+      LS_EACH (extent, domain.extents)
+        place->needed *= (double)ls_known_extent(self->sizes, extent);
+    }
   LS_EACH (match, block->matches) {
     place->views = ls_list_copy(self->arena, place->views);
     ls_list_push(self->arena, &place->views, match.buffer);
@@ -165,7 +172,7 @@ static Place enter(Reader *self, Place place, const LsStmt *stmt) {
   if (stmt->kind == LS_STMT_LOOP)
     enter_loop(self, &place, &stmt->loop);
   else if (stmt->kind == LS_STMT_BLOCK)
-    enter_block(self, &place, &stmt->block);
+    enter_block(self, &place, stmt);
   else if (stmt->kind == LS_STMT_LET)
     define(self, &place, stmt->let.var, stmt->let.value);
   else if (stmt->kind == LS_STMT_IF)
@@ -285,7 +292,7 @@ static void use(Reader *self, const Touch *touched, double live) {
 
 static gboolean holds_listed(const Reader *self, const LsStmt *stmt, LsStmtKind kind) {
   if (stmt->kind == kind)
-    LS_EACH (id, self->tile_loops)
+    LS_EACH (id, self->program.tile_loops)
       if (id == stmt->id)
         return TRUE;
   for (int i = 0; i < ls_stmt_n_children(stmt); i++)
@@ -425,7 +432,7 @@ LsEstimate ls_estimate(LsArena *arena, const LsMachine *machine, LsTiledProgram 
   g_autoptr(GHashTable) changes = g_hash_table_new(NULL, NULL);
   Reader self = {.arena = arena,
                  .hardware = &machine->hardware,
-                 .tile_loops = program.tile_loops,
+                 .program = program,
                  .sizes = ls_known_size_values(ls_known_new(arena), program.func, sizes),
                  .changes = changes};
   Place top = {

@@ -21,6 +21,13 @@ typedef struct {
   LsFootprints footprints; /* of the nest that needs the most buffer */
 } LsEstimate;
 
+/* The extents of all that a block computes, where its own axes span only one tile of that. */
+typedef struct {
+  LsId block;
+  LsExprs extents;
+} LsFullDomain;
+typedef LS_LIST(LsFullDomain) LsFullDomains;
+
 /* A program, and how to see it as tiles. */
 typedef struct {
   const LsFunc *func; /* NULL if the schedule was refused */
@@ -28,6 +35,7 @@ typedef struct {
    * statement. A nest with none of them is cut at the outermost loop whose iterations fit,
    * unless it holds a block that is listed here: it is then one tile. */
   LsIds tile_loops;
+  LsFullDomains domains; /* against which recomputation is counted */
 } LsTiledProgram;
 
 /* Parallel loops and loops bound to `blockIdx` are spread over the cores. Takes time in proportion

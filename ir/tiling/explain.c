@@ -120,6 +120,7 @@ static Finding find_threshold_limit(const Case *self) {
 static Finding find_optimum(const Case *self) {
   const LsTileCandidate *pick = &self->solution->pick;
   LsTileCandidate larger = {.cost.fit = LS_FIT_REFUSED};
+  LsTileCandidate crowded = larger;
   gboolean is_whole = TRUE;
   for (int i = 0; i < self->problem->axes.len; i++) {
     LsChoice choice = pick->choice;
@@ -131,6 +132,8 @@ static Finding find_optimum(const Case *self) {
     LsTileCandidate other = ls_candidate_of(self->problem, choice, 0);
     if (ls_cost_is_better(self->hardware, (LsSolveOptions){0}, &other.cost, &larger.cost))
       larger = other;
+    if (other.cost.fit == LS_FIT_YES && other.cost.cores < pick->cost.cores)
+      crowded = other;
   }
   if (is_whole)
     return (Finding){LS_LIMIT_EXTENT, "The shape binds: one tile holds all of it."};
@@ -140,10 +143,10 @@ static Finding find_optimum(const Case *self) {
                                tiles_text(self, &larger),
                                bytes_text(self->arena, larger.cost.buffer_bytes),
                                bytes_text(self->arena, self->hardware->buffer_bytes))};
-  if (larger.cost.fit != LS_FIT_REFUSED && larger.cost.cores < pick->cost.cores)
+  if (crowded.cost.fit == LS_FIT_YES)
     return (Finding){LS_LIMIT_CORES,
                      ls_format(self->arena, "The cores bind: %s would keep only %d of them busy.",
-                               tiles_text(self, &larger), (int)larger.cost.cores)};
+                               tiles_text(self, &crowded), (int)crowded.cost.cores)};
   const LsCost *cost = self->cost;
   double moving = MAX(cost->load_cycles, cost->store_cycles);
   return (Finding){LS_LIMIT_NONE, ls_format(self->arena, "No limit binds; %s takes the longest.",

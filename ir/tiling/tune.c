@@ -148,8 +148,9 @@ static void add_unless_near(const Tuner *self, LsTileCandidates *chosen, LsTileC
   ls_list_push(self->arena, chosen, proposal);
 }
 
-/* The model's pick, and then its cheapest proposals, those that are unlike each other first. */
-static LsTileCandidates shortlist(const Tuner *self) {
+LsTileCandidates ls_tiling_shortlist(LsArena *arena, const LsTilingProblem *problem,
+                                     const LsTilingSolution *modelled, LsTuneOptions options) {
+  const Tuner *self = &(Tuner){arena, problem, modelled, options};
   LsTileCandidates proposals =
       self->options.algorithm == LS_PGO_PRUNING ? propose_by_pruning(self) : propose_by_cores(self);
   sort_by_cycles(proposals);
@@ -205,7 +206,7 @@ const LsTilingSolution *ls_tiling_tune(LsArena *arena, const LsTilingProblem *pr
                                        const LsTilingSolution *modelled, LsTuneOptions options,
                                        GError **error) {
   g_autoptr(LsArena) scratch = ls_arena_new();
-  LsTileCandidates timed = shortlist(&(Tuner){scratch, problem, modelled, options});
+  LsTileCandidates timed = ls_tiling_shortlist(scratch, problem, modelled, options);
   if (!ls_tiling_measure(problem, timed, options, error))
     return NULL;
   LsTilingSolution *solution = ls_arena_copy(arena, modelled, sizeof *modelled);

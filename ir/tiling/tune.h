@@ -21,6 +21,11 @@ typedef struct {
 
 #define LS_TUNE_DEFAULTS ((LsTuneOptions){.step_max = 16, .top_n = 5})
 
+/* What the search would time: @modelled's pick, and then the model's cheapest proposals, those that
+ * are unlike each other first. Each fits, and keeps to the thresholds as well as the pick does. */
+LsTileCandidates ls_tiling_shortlist(LsArena *arena, const LsTilingProblem *problem,
+                                     const LsTilingSolution *modelled, LsTuneOptions options);
+
 /* A copy of @modelled in which the candidates that were timed have `measured_seconds`, and the
  * fastest is the pick. @modelled's pick is always timed. The problem needs a builder.
  * NULL with @error set if it is cancelled, or there is no compiler (LS_NATIVE_ERROR). */

@@ -284,12 +284,22 @@ static void replan_stages(LsArena *arena, const LsFactors *factors, const LsChoi
   result->module = ls_module_with_func(arena, result->module, func);
 }
 
+static LsFullDomain domain_of_stage(LsArena *arena, const LsStage *stage) {
+  LsFullDomain domain = {.block = stage->id};
+  LS_EACH (axis, stage->op->axes)
+    ls_list_push(arena, &domain.extents, axis->range.extent);
+  LS_EACH (axis, stage->op->reduce_axes)
+    ls_list_push(arena, &domain.extents, axis->range.extent);
+  return domain;
+}
+
 LsRefactored ls_factors_apply(LsArena *arena, const LsFactors *factors, const LsChoice *choice) {
   LsRefactored result = {.module = ls_timeline_snapshot(factors->timeline, factors->step)->module};
+  const LsTeSchedule *stages = step_at(factors, factors->step)->stages;
   int first = 0;
   while (first < factors->factors.len && !is_changed(factors, choice, first))
     first++;
-  if (first < factors->factors.len && step_at(factors, factors->step)->stages)
+  if (first < factors->factors.len && stages)
     replan_stages(arena, factors, choice, &result);
   else if (first < factors->factors.len)
     replay_calls(arena, factors, choice, factors->factors.items[first].step, &result);
@@ -298,5 +308,7 @@ LsRefactored ls_factors_apply(LsArena *arena, const LsFactors *factors, const Ls
   result.program.func = scheduled_func(factors, result.module);
   LS_EACH (id, factors->tile_loops)
     ls_list_push(arena, &result.program.tile_loops, ls_links_follow(result.links, id));
+  for (int i = 0; stages && i < stages->stages.len; i++)
+    ls_list_push(arena, &result.program.domains, domain_of_stage(arena, stages->stages.items[i]));
   return result;
 }

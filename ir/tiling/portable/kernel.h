@@ -5,7 +5,7 @@
 
 enum {
   LS_MAX_KERNEL_AXES = 8,
-  LS_KERNEL_BUDGET = 40000,
+  LS_KERNEL_BUDGET = 100000,
 };
 
 /* Along one dimension, a tile reaches 1 + halo + the sum of strides[a] * (tiles[a] - 1) elements,

@@ -4,7 +4,7 @@
 #include <math.h>
 
 enum {
-  EVERY_SIZE_UP_TO = 64,
+  MOST_TURNS = 8, /* tiles for each core, up to which an even deal is sought */
   LARGEST_DIVISOR_TRIED = 1024,
 };
 
@@ -20,14 +20,14 @@ static void add_rung(LsLadder *ladder, int64_t extent, int64_t size) {
   ladder->sizes[place] = size;
 }
 
-LsLadder ls_ladder(int64_t extent, bool is_fine) {
+LsLadder ls_ladder(int64_t extent, int64_t cores, bool is_fine) {
   LsLadder ladder = {1, {extent}};
   for (int power = 0; power < 63 && extent >> power > 0; power++)
     add_rung(&ladder, extent, (int64_t)1 << power);
   if (!is_fine)
     return ladder;
-  for (int64_t size = 1; extent <= EVERY_SIZE_UP_TO && size < extent; size++)
-    add_rung(&ladder, extent, size);
+  for (int64_t turns = 1; turns <= MOST_TURNS; turns++)
+    add_rung(&ladder, extent, (extent - 1) / (turns * cores) + 1);
   for (int64_t size = 1; size <= extent / 3; size *= 2)
     add_rung(&ladder, extent, 3 * size);
   for (int64_t divisor = 2; divisor <= LARGEST_DIVISOR_TRIED; divisor++)
@@ -36,7 +36,7 @@ LsLadder ls_ladder(int64_t extent, bool is_fine) {
       add_rung(&ladder, extent, extent / divisor);
     }
   /* The smallest size that gives each number of tiles has the smallest tail. */
-  for (int64_t count = 2; count < extent && ladder.count < LS_MAX_RUNGS; count += 1 + count / 8)
+  for (int64_t count = 2; count < extent && ladder.count < LS_MAX_RUNGS; count += 1 + count / 12)
     add_rung(&ladder, extent, (extent - 1) / count + 1);
   return ladder;
 }
@@ -47,11 +47,11 @@ typedef struct {
   int64_t available, count;
 } GridAxis;
 
-static GridAxis grid_axis(int64_t extent, int64_t most) {
+static GridAxis grid_axis(int64_t extent, int64_t cores, int64_t most) {
   if (extent <= most)
     return (GridAxis){.available = extent, .count = extent};
-  LsLadder coarse = ls_ladder(extent, false);
-  LsLadder ladder = most < 2 * coarse.count ? coarse : ls_ladder(extent, true);
+  LsLadder coarse = ls_ladder(extent, cores, false);
+  LsLadder ladder = most < 2 * coarse.count ? coarse : ls_ladder(extent, cores, true);
   return (GridAxis){ladder, ladder.count, most < ladder.count ? most : ladder.count};
 }
 
@@ -71,7 +71,8 @@ void ls_visit_grid(const LsSearchSpace *space, int limit,
       if (axes[axis].count == 0 && (next < 0 || space->extents[axis] < space->extents[next]))
         next = axis;
     double most = floor(pow((double)limit / (double)total, 1.0 / left) + 1e-9);
-    axes[next] = grid_axis(space->extents[next], most < 1 ? 1 : (int64_t)most);
+    axes[next] =
+        grid_axis(space->extents[next], space->hardware->cores, most < 1 ? 1 : (int64_t)most);
     total *= axes[next].count;
   }
   for (int64_t point = 0; point < total; point++) {

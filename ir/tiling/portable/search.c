@@ -1,7 +1,9 @@
 #include "ir/tiling/portable/search.h"
 
 enum {
-  N_SEEDS = 4,          /* points of the grid that HighPerf goes on from */
+  EVERY_SIZE_UP_TO = 64,
+  NEAR_RUNGS = 2,
+  N_SEEDS = 6,          /* points of the grid that HighPerf goes on from */
   LOW_ACCURACY_CUT = 8, /* level 0 gets this fraction of the budget */
 };
 
@@ -81,6 +83,9 @@ static void settle_axis(Search *search, LsSearchPoint *point, int axis) {
     try_size(search, point, axis, ladder->sizes[i]);
   if (search->options.accuracy_level == 0)
     return;
+  int64_t extent = search->space->extents[axis];
+  for (int64_t size = 1; extent <= EVERY_SIZE_UP_TO && size < extent; size++)
+    try_size(search, point, axis, size);
   /* Between the rungs. Steps that are powers of two keep a size aligned for as long as that pays.
    */
   int64_t step = 1;
@@ -112,13 +117,13 @@ static bool add_seed(void *data, LsChoice choice) {
   return search->evaluations_left > 0;
 }
 
-/* Moves @axis to a neighbouring rung, which alone may be worse, and lets @other make up for it. */
-static void trade(Search *search, LsSearchPoint *point, int axis, int other) {
+/* Moves @axis by up to @reach rungs, which alone may be worse, and lets @other make up for it. */
+static void trade(Search *search, LsSearchPoint *point, int axis, int other, int reach) {
   const LsLadder *ladder = &search->ladders[axis];
   int rung = 0;
   while (rung < ladder->count - 1 && ladder->sizes[rung] < point->choice.tiles[axis])
     rung++;
-  for (int near = rung - 2; near <= rung + 2; near++) {
+  for (int near = rung - reach; near <= rung + reach; near++) {
     if (near < 0 || near >= ladder->count || ladder->sizes[near] == point->choice.tiles[axis])
       continue;
     LsChoice choice = point->choice;
@@ -130,7 +135,7 @@ static void trade(Search *search, LsSearchPoint *point, int axis, int other) {
   }
 }
 
-static void descend(Search *search, LsSearchPoint *point) {
+static void descend(Search *search, LsSearchPoint *point, int reach) {
   int n_axes = search->space->n_axes;
   LsSearchPoint before;
   do {
@@ -140,20 +145,21 @@ static void descend(Search *search, LsSearchPoint *point) {
     for (int axis = 0; axis < n_axes && !beats(search, point, &before); axis++)
       for (int other = 0; other < n_axes; other++)
         if (other != axis)
-          trade(search, point, axis, other);
+          trade(search, point, axis, other, reach);
   } while (beats(search, point, &before));
 }
 
 /* A grid over all axes, then descents from its best points and from the greedy pick. */
 static LsSearchPoint high_perf(Search *search, LsSearchPoint greedy) {
-  ls_visit_grid(search->space, search->evaluations_left / 4, add_seed, search);
+  ls_visit_grid(search->space, search->evaluations_left / 10, add_seed, search);
   LsSearchPoint best = greedy;
   for (int i = 0; i <= search->n_seeds; i++) {
     LsSearchPoint point = i < search->n_seeds ? search->seeds[i] : greedy;
-    descend(search, &point);
+    descend(search, &point, NEAR_RUNGS);
     if (beats(search, &point, &best))
       best = point;
   }
+  descend(search, &best, LS_MAX_RUNGS);
   return best;
 }
 
@@ -169,7 +175,7 @@ LsSearchPoint ls_search(const LsSearchSpace *space, LsSolveOptions options) {
                    .options = options,
                    .evaluations_left = is_fine ? space->budget : space->budget / LOW_ACCURACY_CUT};
   for (int axis = 0; axis < space->n_axes; axis++)
-    search.ladders[axis] = ls_ladder(space->extents[axis], is_fine);
+    search.ladders[axis] = ls_ladder(space->extents[axis], space->hardware->cores, is_fine);
   LsSearchPoint greedy = axes_reorder(&search);
   /* One axis at a time can miss a limit that the axes would meet together. */
   if (options.algorithm == LS_HIGH_PERF || !meets_every_limit(&search, &greedy.cost))

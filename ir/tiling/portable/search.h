@@ -58,8 +58,9 @@ typedef struct {
   int64_t sizes[LS_MAX_RUNGS];
 } LsLadder;
 
-/* The powers of two and the extent. With @is_fine, also sizes that leave little or no tail. */
-LS_PORTABLE LsLadder ls_ladder(int64_t extent, bool is_fine);
+/* The powers of two and the extent. With @is_fine, also sizes that leave little or no tail,
+ * and those that keep all @cores equally busy. */
+LS_PORTABLE LsLadder ls_ladder(int64_t extent, int64_t cores, bool is_fine);
 
 /* Calls @visit for at most @limit choices that span @space, until it returns false: for every
  * choice, if there are no more than that. */
