@@ -7,6 +7,7 @@
 #include "ir/codegen/lower.h"
 
 #include "ir/codegen/lower/pass.h"
+#include "ir/codegen/signature.h"
 #include "ir/codegen/lower/threads.h"
 #include "ir/core/fence.h"
 
@@ -60,13 +61,7 @@ static gboolean applies(const Pass *pass, const LsLowering *lowering) {
 static int vector_bytes(LsCodegenOptions options) {
   if (options.target == LS_TARGET_CUDA)
     return 16;
-  if (options.vector_bytes)
-    return options.vector_bytes;
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2"))
-    return __builtin_cpu_supports("avx512f") ? 64 : 32;
-#endif
-  return 16;
+  return options.vector_bytes ? options.vector_bytes : ls_host_vector_bytes();
 }
 
 typedef gboolean (*KernelRule)(LsArena *arena, const LsStmt *root);
