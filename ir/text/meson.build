@@ -1,4 +1,5 @@
 ir_sources += files(
+  'amounts.c',
   'buffer-values.c',
   'calls.c',
   'expr-functions.c',

@@ -1,10 +1,10 @@
 /* Where a block could be attached, and what each place would cost. */
 #include "ir/arith/simplify.h"
-#include "ir/load/author/describe.h"
 #include "ir/load/author/forms.h"
 #include "ir/schedule/dataflow.h"
 #include "ir/schedule/stage.h"
 #include "ir/tensorize/stages.h"
+#include "ir/text/amounts.h"
 #include "ir/text/print.h"
 
 /* Below this, the rounding of the figure would show no repeats. */
@@ -120,7 +120,7 @@ LsAttachPoints ls_attach_points(LsArena *arena, const LsFocus *focus) {
 }
 
 const char *ls_attach_point_cost(LsArena *arena, const LsAttachPoint *point) {
-  const char *size = point->bytes > 0 ? ls_describe_bytes(arena, point->bytes) : "symbolic size";
+  const char *size = point->bytes > 0 ? ls_bytes_text(arena, point->bytes) : "symbolic size";
   if (point->repeats == 0)
     return size;
   if (point->repeats < NOTICEABLE_REPEATS)

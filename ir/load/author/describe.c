@@ -1,6 +1,7 @@
 #include "ir/load/author/describe.h"
 
 #include "ir/core/walk.h"
+#include "ir/text/amounts.h"
 #include "ir/text/print.h"
 
 enum {
@@ -44,17 +45,6 @@ static Search find(const LsTimeline *timeline, int step, LsId id) {
     ls_stmt_walk(module->funcs.items[i]->root, look_at, &search);
   }
   return search;
-}
-
-const char *ls_describe_bytes(LsArena *arena, gint64 bytes) {
-  static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-  double amount = (double)bytes;
-  int unit = 0;
-  for (; amount >= 1024; unit++)
-    amount /= 1024;
-  char number[G_ASCII_DTOSTR_BUF_SIZE];
-  g_ascii_formatd(number, sizeof number, amount < 100 ? "%.3g" : "%.0f", amount);
-  return ls_format(arena, "%s %s", number, units[unit]);
 }
 
 static const char *describe_range(LsArena *arena, LsRange range) {
@@ -112,7 +102,7 @@ static void describe_buffer(LsArena *arena, const Search *found, LsDescription *
                ls_format(arena, "%s[%s] in %s memory", ls_type_name(arena, buffer->type),
                          ls_strings_join(arena, shape, ", "), buffer->scope));
   if (bytes > 0)
-    ls_list_push(arena, &description->facts, ls_describe_bytes(arena, bytes));
+    ls_list_push(arena, &description->facts, ls_bytes_text(arena, bytes));
 }
 
 static const char *describe_origin(LsArena *arena, const LsTimeline *timeline, int step, LsId id) {

@@ -11,6 +11,3 @@ typedef struct {
 
 /* Of @node in the program on view at @step. A store stands for its buffer. */
 LsDescription ls_describe_node(LsArena *arena, const LsTimeline *timeline, int step, LsId node);
-
-/* "640 B", "6.38 KiB" */
-const char *ls_describe_bytes(LsArena *arena, gint64 bytes);

@@ -7,5 +7,6 @@ ir_sources += files(
   'fields.c',
   'moves.c',
   'stage-forms.c',
+  'write-factors.c',
   'writer.c',
 )

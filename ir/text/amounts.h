@@ -1,0 +1,16 @@
+/* Amounts in words, to three digits and whatever the locale. */
+#pragma once
+
+#include "ir/core/arena.h"
+
+/* "512 B", "1.88 KiB" */
+const char *ls_bytes_text(LsArena *arena, gint64 bytes);
+
+/* "41.5 µs", "2 ms" */
+const char *ls_seconds_text(LsArena *arena, double seconds);
+
+/* "910", "12.3k", "4.1M" */
+const char *ls_count_text(LsArena *arena, double count);
+
+/* "25%", "0.4%" */
+const char *ls_percent_text(LsArena *arena, double fraction);
