@@ -17,6 +17,11 @@ static LsExit emit(LsCli *cli, const char *target_name, int vector_bytes) {
   if (step < 0)
     return status;
 
+  const LsSource *dumped = ls_timeline_snapshot(timeline, step)->kernel_source;
+  if (dumped && !target_name) {
+    ls_terminal_lines(&cli->out, 0, dumped->text);
+    return ls_cli_report(cli, timeline);
+  }
   const LsModule *module = ls_timeline_snapshot(timeline, step)->module;
   if (!module) {
     ls_cli_report(cli, timeline);

@@ -4,6 +4,7 @@
 #include "ir/load/decode.h"
 #include "ir/load/dump/dump.h"
 #include "ir/load/log/log.h"
+#include "ir/load/log/tidy.h"
 #include "ir/load/printed-module.h"
 #include "ir/load/printed.h"
 #include "ir/load/relax.h"
@@ -15,27 +16,31 @@
 G_DEFINE_QUARK(ls - load - error - quark, ls_load_error)
 
 typedef struct {
-  gboolean (*recognises)(const LsSource *source); /* NULL for any text */
+  gboolean (*recognises)(const LsSource *source);
   void (*read)(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options);
 } Reader;
 
-/* The first that recognises the input reads it. */
+/* For text that is not Python. The first that recognises the input reads it. */
 static const Reader readers[] = {
-    {ls_is_sycl, ls_load_sycl},    {ls_is_cann_graph, ls_load_cann_graph},
-    {ls_is_log, ls_load_log},      {ls_is_legacy_ir, ls_load_legacy_ir},
-    {ls_has_relax, ls_load_relax}, {NULL, ls_load_script},
+    {ls_is_sycl, ls_load_sycl},           {ls_is_cann_graph, ls_load_cann_graph},
+    {ls_is_pass_log, ls_load_pass_log},   {ls_is_log, ls_load_log},
+    {ls_is_legacy_ir, ls_load_legacy_ir},
 };
 
 static const LsLoadOptions defaults = {0};
 
-static void read_source(LsTimeline *timeline, const LsSource *source,
-                        const LsLoadOptions *options) {
-  if (!options->trace_path && ls_load_printed_module(timeline, source, options))
+void ls_load_source(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options) {
+  const LsSource *tidy = ls_undo_any_pasting(timeline->arena, source);
+  if (!options->trace_path && ls_load_printed_module(timeline, tidy, options))
     return;
-  const Reader *reader = readers;
-  while (reader->recognises && !reader->recognises(source))
-    reader++;
-  reader->read(timeline, source, options);
+  for (gsize i = 0; i < G_N_ELEMENTS(readers); i++) {
+    if (readers[i].recognises(tidy)) {
+      readers[i].read(timeline, tidy, options);
+      return;
+    }
+  }
+  if (options->is_printed || !ls_load_post(timeline, source, options))
+    (ls_has_relax(tidy) ? ls_load_relax : ls_load_script)(timeline, tidy, options);
 }
 
 /* Takes over @timeline. @source is NULL if @error is set. */
@@ -50,9 +55,9 @@ static LsTimeline *load(LsTimeline *timeline, const LsSource *source, const LsLo
     ls_timeline_unref(timeline);
     return NULL;
   }
-  read_source(timeline, source, options);
+  ls_load_source(timeline, source, options);
   if (trace)
-    ls_load_trace(timeline, trace, options);
+    ls_load_trace(timeline, ls_undo_any_pasting(timeline->arena, trace), options);
   return timeline;
 }
 

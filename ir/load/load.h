@@ -37,3 +37,6 @@ LsTimeline *ls_load_path(const char *path, const LsLoadOptions *options, GError 
 /* The same for text in memory, such as an editor's. @length may be -1. */
 LsTimeline *ls_load_text(const char *name, const char *text, gssize length,
                          const LsLoadOptions *options, GError **error);
+
+/* For readers of inputs that hold others: adds the steps of @source to a new @timeline. */
+void ls_load_source(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options);

@@ -46,16 +46,25 @@ static gboolean skip_declaration(Line *line) {
 static LsMemberKind kind_of(const char *text) {
   if (g_str_has_prefix(text, "@R.function"))
     return LS_MEMBER_RELAX;
-  return *text == '@' ? LS_MEMBER_KERNEL : LS_MEMBER_OTHER;
+  return *text == '@' || g_str_has_prefix(text, "def ") ? LS_MEMBER_KERNEL : LS_MEMBER_OTHER;
 }
 
-static gboolean is_printed_member(const char *text, gboolean in_class) {
-  return g_str_has_prefix(text, "@T.prim_func") || kind_of(text) == LS_MEMBER_RELAX ||
-         (in_class && *text != '@' && !g_str_has_prefix(text, "def "));
+/* TVM 0.7 has this one decorator, over a function or over a class of bare functions. */
+static gboolean is_first_decorator(const char *text) {
+  return g_str_has_prefix(text, "@tvm.script.tir") &&
+         g_ascii_isspace(text[strlen("@tvm.script.tir")]);
+}
+
+static gboolean is_printed_member(const char *text, gboolean in_class, gboolean may_be_bare) {
+  if (*text == '@')
+    return g_str_has_prefix(text, "@T.prim_func") || kind_of(text) == LS_MEMBER_RELAX ||
+           is_first_decorator(text);
+  return in_class && (may_be_bare || kind_of(text) == LS_MEMBER_OTHER);
 }
 
 /* @line is the first member's. */
-static gboolean cut_members(LsArena *arena, LsModuleText *printed, Line *line) {
+static gboolean cut_members(LsArena *arena, LsModuleText *printed, Line *line,
+                            gboolean may_be_bare) {
   const LsSource *source = line->source;
   int indent = line->indent;
   gboolean awaits_def = FALSE;
@@ -65,17 +74,17 @@ static gboolean cut_members(LsArena *arena, LsModuleText *printed, Line *line) {
       continue;
     if (line->indent < indent)
       return FALSE;
-    if (awaits_def && g_str_has_prefix(line->text, "def ")) {
-      ls_list_last(printed->members).name = word_at(arena, line->text + strlen("def "));
-      awaits_def = FALSE;
-      continue;
-    }
-    if (awaits_def || !is_printed_member(line->text, printed->class_name != NULL))
+    gboolean is_def = g_str_has_prefix(line->text, "def ");
+    if (awaits_def ? !is_def
+                   : !is_printed_member(line->text, printed->class_name != NULL, may_be_bare))
       return FALSE;
-    if (printed->members.len > 0)
+    if (!awaits_def && printed->members.len > 0)
       ls_list_last(printed->members).text.end = line->start;
-    ls_list_push(arena, &printed->members,
-                 (LsMember){kind_of(line->text), "", {source, line->start, source->length}});
+    if (!awaits_def)
+      ls_list_push(arena, &printed->members,
+                   (LsMember){kind_of(line->text), "", {source, line->start, source->length}});
+    if (is_def)
+      ls_list_last(printed->members).name = word_at(arena, line->text + strlen("def "));
     awaits_def = *line->text == '@';
   } while (advance(line));
   return printed->members.len > 0;
@@ -98,18 +107,21 @@ LsModuleText *ls_cut_into_members(LsArena *arena, const LsSource *source, gboole
   if (strstr(line.text, "\"\"\""))
     return NULL;
 
-  if (g_str_has_prefix(line.text, "@I.ir_module") ||
-      g_str_has_prefix(line.text, "@tvm.script.ir_module")) {
-    int indent = line.indent;
-    if (!advance(&line) || !g_str_has_prefix(line.text, "class "))
+  Line next = line;
+  gboolean is_first = is_first_decorator(line.text);
+  if (advance(&next) && g_str_has_prefix(next.text, "class ")) {
+    if (!is_first && !g_str_has_prefix(line.text, "@I.ir_module") &&
+        !g_str_has_prefix(line.text, "@tvm.script.ir_module"))
       return NULL;
-    printed.class_name = word_at(arena, line.text + strlen("class "));
-    if (!advance(&line) || line.indent <= indent)
+    printed.class_name = word_at(arena, next.text + strlen("class "));
+    if (!advance(&next) || next.indent <= line.indent)
       return NULL;
-  } else if (!is_printed && !g_strstr_len(source->text, line.start, "# from tvm.script import")) {
+    line = next;
+  } else if (!is_printed && !is_first &&
+             !g_strstr_len(source->text, line.start, "# from tvm.script import")) {
     return NULL;
   }
-  if (!cut_members(arena, &printed, &line))
+  if (!cut_members(arena, &printed, &line, is_first))
     return NULL;
   for (int i = 0; i < printed.members.len; i++)
     trim(&printed.members.items[i].text);

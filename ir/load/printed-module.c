@@ -65,7 +65,7 @@ static void evaluate_member(LsPy *py, void *data) {
   LS_EACH (statement, ls_py_children(suite, 0)) {
     ls_py_execute(py, self->scope, statement);
     if (statement->kind == LS_PY_NODE_DEF)
-      self->func = ls_to_func(py, ls_py_lookup(py, self->scope, statement->name));
+      self->func = ls_to_member_func(py, ls_py_lookup(py, self->scope, statement->name));
   }
 }
 
@@ -117,9 +117,8 @@ static Outcome read_member(Evaluator *self, const LsMember *member) {
     if (is_on_last_line(diag->span))
       blame_truncation(arena, diag);
   } else if (ls_fault_is_tolerable(diag)) {
-    diag->severity = LS_SEVERITY_WARNING;
-    ls_diag_note(arena, diag, member->kind == LS_MEMBER_KERNEL ? "`%s` is kept as text" : "%s",
-                 member->kind == LS_MEMBER_KERNEL ? member->name : "this part is left out");
+    diag = ls_kept_as_text(arena, diag,
+                           *member->name ? ls_format(arena, "`%s`", member->name) : "this line");
   }
   ls_list_push(arena, &outcome.diagnostics, diag);
   if (member->kind == LS_MEMBER_KERNEL && *member->name && !ls_diag_is(diag, "input/too-large"))

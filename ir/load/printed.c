@@ -36,7 +36,7 @@ void ls_load_legacy_ir(LsTimeline *timeline, const LsSource *source,
   LsSpan text = whole(source);
   ls_legacy_find(text, &text.start);
   LsLegacyRead read = ls_legacy_read(arena, text);
-  if (read.module && read.end < source->length) {
+  if (read.module && source->text[read.end + strspn(source->text + read.end, " \t\r\n")]) {
     LsDiag *warning = ls_diag_new(arena, "input/unsupported", (LsSpan){source, read.end, read.end},
                                   "the IR ends here, and the text after it was not read");
     warning->severity = LS_SEVERITY_WARNING;

@@ -146,8 +146,18 @@ static const char *module_repr(LsPy *py, LsPyValue self) {
   return ls_format(py->scratch, "<module '%s'>", ((const LsPyModule *)self.pointer)->name->text);
 }
 
+/* A host may give one name to both a module and a function. */
+static LsPyValue module_call(LsPyCall *call) {
+  const LsPyModule *module = call->self.pointer;
+  LsPyValue function = ls_py_dict_get_name(&module->members, ls_py_name(call->py, "__call__"));
+  if (!function.type)
+    ls_py_raise(call->py, "TypeError", "the module `%s` cannot be called", module->name->text);
+  return ls_py_forward(call, function);
+}
+
 const LsPyType ls_py_module_type = {
     .name = "module",
+    .call = module_call,
     .attribute = module_attribute,
     .set_attribute = module_set_attribute,
     .repr = module_repr,

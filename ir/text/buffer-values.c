@@ -172,6 +172,7 @@ static const char *buffer_repr(LsPy *py G_GNUC_UNUSED, LsPyValue self) {
 
 static const LsPyNative buffer_methods[] = {
     LS_PY_NATIVE("scope", buffer_scope, 0),
+    LS_PY_NATIVE("view", ls_read_view, 0),
     LS_PY_NATIVE("vload", buffer_vload, 0),
     LS_PY_NATIVE("access_ptr", buffer_access_ptr, 0),
     {0},

@@ -35,7 +35,8 @@ static const struct {
     {RESULT_HANDLE,
      " address_of tvm_access_ptr tvm_stack_alloca tvm_stack_make_shape tvm_stack_make_array "
      "tvm_tuple tvm_thread_allreduce tvm_load_matrix_sync tvm_store_matrix_sync tvm_mma_sync "
-     "tvm_fill_fragment lookup_param TVMBackendAllocWorkspace "},
+     "tvm_fill_fragment lookup_param handle_add_byte_offset allocate_const "
+     "TVMBackendAllocWorkspace "},
     {RESULT_NAMED_LAST, " tvm_struct_get "},
 };
 
@@ -151,6 +152,25 @@ LsPyValue ls_intrinsic_value(LsPy *py, const char *name) {
   name = ls_py_lasting(py, ls_py_name(py, g_str_equal(name, "power") ? "pow" : name));
   return ls_py_native(py, (LsPyNative)LS_PY_NATIVE(name, call_intrinsic, result_of(name)),
                       LS_PY_ABSENT);
+}
+
+/* It may be called, or be a namespace, as `T.cuda` and `T.tile` are. It points to its name. */
+static LsPyValue unknown_call(LsPyCall *call) {
+  call->name = call->self.pointer;
+  call->tag = result_of(call->name);
+  return call_intrinsic(call);
+}
+
+static LsPyValue unknown_member(LsPy *py, LsPyValue self, const LsPyStr *name) {
+  return ls_unknown_intrinsic(
+      py, ls_format(ls_py_scratch(py), "%s.%s", (char *)self.object, name->text));
+}
+
+static const LsPyType unknown_type = {
+    .name = "intrinsic", .call = unknown_call, .attribute = unknown_member};
+
+LsPyValue ls_unknown_intrinsic(LsPy *py, const char *name) {
+  return ls_py_object(&unknown_type, ls_py_lasting(py, ls_py_name(py, name)));
 }
 
 static LsPyValue call_binary(LsPyCall *call) {

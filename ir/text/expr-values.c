@@ -158,7 +158,11 @@ const LsExpr *ls_to_attribute(LsPy *py, LsPyValue value) {
   LsExprs args = {0};
   LsPyValues items = ls_py_to_items(py, value);
   LS_EACH (item, items) {
-    ls_list_push(arena, &args, ls_to_attribute(py, item));
+    /* TileLang names buffers as keys before it allocates them. */
+    gboolean is_named = is_dict && item.type == &ls_buffer_value_type;
+    ls_list_push(arena, &args,
+                 is_named ? ls_string(arena, ((const LsBuffer *)item.pointer)->name)
+                          : ls_to_attribute(py, item));
     if (is_dict)
       ls_list_push(arena, &args, ls_to_attribute(py, ls_py_item(py, value, item)));
   }
@@ -335,6 +339,11 @@ static LsPyValue expr_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) {
   const LsExpr *e = self.pointer;
   if (ls_py_str_is(name, "dtype"))
     return ls_py_str(py, type_name(py, e->type));
+  if (ls_py_str_is(name, "ty"))
+    return ls_dtype_value(e->type);
+  /* In TVM 0.9 and 0.10, what `T.allocate` gives is both a buffer and its pointer. */
+  if (ls_py_str_is(name, "data") && e->type.kind == LS_TYPE_HANDLE)
+    return self;
   if (ls_py_str_is(name, "value") && e->kind <= LS_EXPR_STRING)
     return e->kind == LS_EXPR_INT     ? ls_py_int(e->value)
            : e->kind == LS_EXPR_FLOAT ? ls_py_float(e->real)
@@ -372,6 +381,10 @@ static LsPyValue expr_equal(LsPyCall *call) {
   return ls_py_binary(call->py, LS_PY_EQ, call->self, other);
 }
 
+static LsPyValue expr_item(LsPy *py, LsPyValue self, LsPyValue key) {
+  return ls_py_item(py, ls_buffer_at(py, self), key);
+}
+
 static const char *expr_repr(LsPy *py, LsPyValue self) {
   return ls_print_expr(ls_py_scratch(py), self.pointer);
 }
@@ -387,6 +400,7 @@ const LsPyType ls_expr_value_type = {
     .name = "PrimExpr",
     .methods = expr_methods,
     .attribute = expr_attribute,
+    .item = expr_item,
     .binary = ls_expr_value_binary,
     .unary = expr_unary,
     .choose = expr_choose,

@@ -47,6 +47,12 @@ LsRegion ls_to_region(LsPy *py, LsPyValue value);
 /* The indices of a load or a store at `buffer[key]`. Slices become vectors. */
 LsExprs ls_to_access(LsPy *py, const LsBuffer *buffer, LsPyValue key);
 
+/* Within a function: the flat buffer at @pointer, as TVM 0.10 and before index one. */
+LsPyValue ls_buffer_at(LsPy *py, LsPyValue pointer);
+
+/* `buffer.view(shape...)` and `buffer.view(dtype)` of TIRx. */
+LsPyValue ls_read_view(LsPyCall *call);
+
 /* The values from @start up to @stop. */
 LsRange ls_range_between(LsArena *arena, const LsExpr *start, const LsExpr *stop);
 
@@ -81,6 +87,9 @@ const LsExpr *ls_retyped(LsArena *arena, const LsExpr *e, LsType type);
 
 /* A function for an intrinsic of any name, whose result has the type that the call gives. */
 LsPyValue ls_intrinsic_value(LsPy *py, const char *name);
+
+/* The same for a name that only a back end knows. */
+LsPyValue ls_unknown_intrinsic(LsPy *py, const char *name);
 
 /* Fails with `input/invalid-ir`. */
 G_NORETURN void ls_refuse_ir(LsPy *py, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -18,6 +18,7 @@ typedef struct {
   cJSON *json;
   LS_LIST(LsObject) objects;
   LsObject null;
+  gboolean boxes_integers;
   int n_visits, depth;
   const char *obstacle;
 } LsObjectTable;
@@ -47,3 +48,9 @@ LsObjects ls_object_items(LsObjectTable *table, const LsObject *container);
 const LsExpr *ls_object_expr(LsObjectTable *table, LsObject *object);
 LsExprs ls_object_exprs(LsObjectTable *table, const LsObject *array);
 const LsBuffer *ls_object_buffer(LsObjectTable *table, LsObject *object);
+
+/* The buffer that a load, a store or a region names. */
+const LsBuffer *ls_object_accessed(LsObjectTable *table, const LsObject *access);
+
+/* From 0.27 a buffer is a variable, and its type has the shape. */
+gboolean ls_object_is_typed_buffer(LsObjectTable *table, const LsObject *object);

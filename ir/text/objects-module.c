@@ -2,6 +2,8 @@
 #include "ir/text/object-table.h"
 #include "ir/text/objects.h"
 
+#include <string.h>
+
 static const LsStmt *read_stmt(LsObjectTable *table, LsObject *object);
 
 static const LsExpr *expr_field(LsObjectTable *table, const LsObject *object, const char *name) {
@@ -39,13 +41,27 @@ static LsRange read_range(LsObjectTable *table, const LsObject *object) {
   return range;
 }
 
+/* Targets and the like have no bearing on a schedule, so only their kind is kept. */
+static const LsExpr *read_annotation(LsObjectTable *table, LsObject *object) {
+  const char *earlier = table->obstacle;
+  const LsExpr *value = ls_object_expr(table, object);
+  if (earlier || !table->obstacle)
+    return value;
+  table->obstacle = NULL;
+  g_autofree char *kind = g_utf8_make_valid(ls_object_kind(object), -1);
+  return ls_string(table->arena, ls_format(table->arena, "<%s>", kind));
+}
+
 static LsAnnotations read_annotations(LsObjectTable *table, const LsObject *map) {
   LsObjects items = ls_object_items(table, map);
   LsAnnotations annotations = {0};
-  for (int i = 0; i + 1 < items.len; i += 2)
+  for (int i = 0; i + 1 < items.len; i += 2) {
+    const char *key = ls_object_text(table, items.items[i]);
+    if (g_str_has_prefix(key, "tirx."))
+      key = ls_format(table->arena, "tir%s", strchr(key, '.'));
     ls_list_push(table->arena, &annotations,
-                 (LsAnnotation){ls_object_text(table, items.items[i]),
-                                ls_object_expr(table, items.items[i + 1])});
+                 (LsAnnotation){key, read_annotation(table, items.items[i + 1])});
+  }
   return annotations;
 }
 
@@ -53,7 +69,7 @@ static LsRegions read_regions(LsObjectTable *table, const LsObject *block, const
   LsObjects items = items_field(table, block, name);
   LsRegions regions = {0};
   LS_EACH (item, items) {
-    LsRegion region = {ls_object_buffer(table, ls_object_field(table, item, "buffer"))};
+    LsRegion region = {ls_object_accessed(table, item)};
     LsObjects ranges = items_field(table, item, "region");
     LS_EACH (range, ranges)
       ls_list_push(table->arena, &region.ranges, read_range(table, range));
@@ -125,11 +141,17 @@ static const LsStmt *read_known_stmt(LsObjectTable *table, LsObject *object) {
   if (ls_object_is(object, "IfThenElse"))
     return ls_if(arena, expr_field(table, object, "condition"),
                  stmt_field(table, object, "then_case"), optional_stmt(table, object, "else_case"));
+  if (ls_object_is(object, "Evaluate"))
+    return ls_stmt_new(
+        arena, (LsStmt){.kind = LS_STMT_EVALUATE, .value = expr_field(table, object, "value")});
+  if (ls_object_is(object, "Bind"))
+    return ls_let(arena, var_field(table, object, "var"), expr_field(table, object, "value"),
+                  ls_seq(arena, (LsStmts){0}));
   if (ls_object_is(object, "LetStmt"))
     return ls_let(arena, var_field(table, object, "var"), expr_field(table, object, "value"),
                   stmt_field(table, object, "body"));
   if (ls_object_is(object, "BufferStore")) {
-    const LsBuffer *buffer = ls_object_buffer(table, ls_object_field(table, object, "buffer"));
+    const LsBuffer *buffer = ls_object_accessed(table, object);
     LsExprs indices = ls_object_exprs(table, ls_object_field(table, object, "indices"));
     const LsExpr *value = expr_field(table, object, "value");
     return indices.len == buffer->shape.len ? ls_store(arena, buffer, indices, value) : NULL;
@@ -138,6 +160,14 @@ static const LsStmt *read_known_stmt(LsObjectTable *table, LsObject *object) {
   LsStmts members = {0};
   LS_EACH (item, items)
     ls_list_push(arena, &members, read_stmt(table, item));
+  /* From 0.24 a let has no body, and governs the rest of its sequence. */
+  for (int i = members.len - 1; i >= 0; i--) {
+    if (!ls_object_is(items.items[i], "Bind") || table->obstacle)
+      continue;
+    const LsStmt *rest = ls_seq(arena, ls_list_slice(members, i + 1, members.len));
+    members.items[i] = ls_stmt_with_body(arena, members.items[i], rest);
+    members.len = i + 1;
+  }
   return ls_object_is(object, "SeqStmt") ? ls_seq(arena, members) : NULL;
 }
 
@@ -159,17 +189,22 @@ static const LsFunc *read_func(LsObjectTable *table, const char *name, const LsO
   LsObjects buffers = items_field(table, object, "buffer_map");
   LS_EACH (param, params) {
     int position = ls_list_find(buffers, param);
-    gboolean has_buffer = position >= 0 && position + 1 < buffers.len;
-    ls_list_push(
-        arena, &func.params,
-        (LsParam){ls_object_expr(table, param),
-                  has_buffer ? ls_object_buffer(table, buffers.items[position + 1]) : NULL});
+    LsObject *buffer =
+        position >= 0 && position + 1 < buffers.len ? buffers.items[position + 1] : NULL;
+    const LsVar *var = ls_object_expr(table, param);
+    if (ls_object_is_typed_buffer(table, param)) {
+      buffer = param;
+      var = ls_var(arena, ls_format(arena, "%s_handle", var->name), LS_HANDLE);
+    }
+    ls_list_push(arena, &func.params,
+                 (LsParam){var, buffer ? ls_object_buffer(table, buffer) : NULL});
     if (ls_list_last(func.params).var->kind != LS_EXPR_VAR)
       ls_object_reject(table, param);
   }
   const LsObject *attrs =
       ls_object_field(table, ls_object_field(table, object, "attrs"), "__dict__");
   func.attrs = ls_annotations_with(arena, read_annotations(table, attrs), "global_symbol", NULL);
+  func.attrs = ls_annotations_with(arena, func.attrs, "s_tir", NULL);
   func.root = stmt_field(table, object, "body");
   if (func.root->kind != LS_STMT_BLOCK || func.root->block.axes.len > 0)
     func.root = ls_block(arena, (LsBlock){.name = "root"}, func.root);
@@ -180,7 +215,7 @@ const LsModule *ls_module_from_json(LsArena *arena, const char *text, const char
   LsObjectTable table;
   const LsObject *root = ls_object_table_open(&table, arena, text);
   LsObjects entries = items_field(&table, root, "functions");
-  LsModule module = {0};
+  LsModule module = {.dialect = strstr(text, "\"tirx.") ? LS_DIALECT_TIRX : LS_DIALECT_TIR};
   for (int i = 0; i + 1 < entries.len; i += 2) {
     const char *name = text_field(&table, entries.items[i], "name_hint");
     if (ls_module_find(&module, name))

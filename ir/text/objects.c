@@ -32,12 +32,23 @@ static LsObject *object_at(LsObjectTable *table, const cJSON *reference) {
   return index >= 0 && index < table->objects.len ? &table->objects.items[index] : &table->null;
 }
 
+/* From 0.27 an integer's value is an object of its own, and only the values show it. */
+static gboolean boxes_integers(LsObjectTable *table) {
+  LS_EACH (object, table->objects)
+    if (ls_object_is(&object, "IntImm") &&
+        (!raw_field(&object, "ty") ||
+         !ls_object_is(ls_object_field(table, &object, "value"), "int")))
+      return FALSE;
+  return TRUE;
+}
+
 LsObject *ls_object_table_open(LsObjectTable *table, LsArena *arena, const char *text) {
   *table = (LsObjectTable){.arena = arena, .json = cJSON_Parse(text)};
   const cJSON *nodes = cJSON_GetObjectItemCaseSensitive(table->json, "nodes");
   const cJSON *node;
   cJSON_ArrayForEach (node, nodes)
     ls_list_push(arena, &table->objects, (LsObject){node});
+  table->boxes_integers = boxes_integers(table);
   return object_at(table, member(table->json, "root", "root_index"));
 }
 
@@ -113,6 +124,8 @@ LsObjects ls_object_items(LsObjectTable *table, const LsObject *container) {
 
 static LsType type_of(LsObjectTable *table, const LsObject *object) {
   const LsObject *holder = raw_field(object, "ty") ? ls_object_field(table, object, "ty") : object;
+  if (cJSON_IsNumber(raw_field(holder, "dtype")))
+    holder = ls_object_field(table, holder, "dtype");
   const char *name = cJSON_GetStringValue(raw_field(holder, "dtype"));
   LsType type = LS_HANDLE;
   if (name && !ls_type_parse(name, &type))
@@ -150,6 +163,8 @@ static const LsExpr *read_constant(LsObjectTable *table, const LsObject *object)
   LsArena *arena = table->arena;
   const cJSON *value = raw_field(object, "value");
   LsType type = type_of(table, object);
+  if (ls_object_is(object, "IntImm") && table->boxes_integers)
+    value = cJSON_GetObjectItemCaseSensitive(object_at(table, value)->json, "data");
   if (ls_object_is(object, "IntImm") && value && type.kind != LS_TYPE_HANDLE)
     return ls_number(arena, type, integer_of(value));
   if (ls_object_is(object, "FloatImm") && value && ls_type_is_float(type))
@@ -181,6 +196,8 @@ static const LsExpr *read_expr(LsObjectTable *table, LsObject *object) {
     const LsExpr *a = operand(table, object, "a");
     return ls_binary(arena, LS_EXPR_ADD + i, a, operand(table, object, "b"));
   }
+  if (ls_object_is_typed_buffer(table, object))
+    return ls_object_buffer(table, object)->data;
   if (ls_object_is(object, "Var") || ls_object_is(object, "SizeVar"))
     return read_var(table, object);
   if (ls_object_is(object, "Cast"))
@@ -194,9 +211,9 @@ static const LsExpr *read_expr(LsObjectTable *table, LsObject *object) {
     return read_call(table, object);
   if (ls_object_is(object, "Array"))
     return ls_expr_new(arena, LS_EXPR_LIST, LS_VOID, ls_object_exprs(table, object));
-  if (!ls_object_is(object, "BufferLoad"))
+  if (!ls_object_is(object, "BufferLoad") && !ls_object_is(object, "TensorLoad"))
     return read_constant(table, object);
-  const LsBuffer *buffer = ls_object_buffer(table, ls_object_field(table, object, "buffer"));
+  const LsBuffer *buffer = ls_object_accessed(table, object);
   LsExprs indices = ls_object_exprs(table, ls_object_field(table, object, "indices"));
   return indices.len == buffer->shape.len ? ls_load(arena, buffer, indices) : NULL;
 }
@@ -220,24 +237,38 @@ LsExprs ls_object_exprs(LsObjectTable *table, const LsObject *array) {
   return exprs;
 }
 
+gboolean ls_object_is_typed_buffer(LsObjectTable *table, const LsObject *object) {
+  return ls_object_is(object, "Var") &&
+         ls_object_is(ls_object_field(table, object, "ty"), "BufferType");
+}
+
 const LsBuffer *ls_object_buffer(LsObjectTable *table, LsObject *object) {
-  if (!ls_object_is(object, "Buffer")) {
+  gboolean is_typed = ls_object_is_typed_buffer(table, object);
+  if (!is_typed && !ls_object_is(object, "Buffer")) {
     ls_object_reject(table, object);
     return ls_buffer_new(table->arena, (LsBuffer){.name = "", .type = LS_INT32});
   }
   if (object->made)
     return object->made;
   LsObject *data = ls_object_field(table, object, "data");
-  const LsObject *pointer = ls_object_field(table, data, "type_annotation");
+  const LsObject *layout = is_typed ? ls_object_field(table, object, "ty") : object;
+  const LsObject *pointer =
+      is_typed ? layout
+               : ls_object_field(table, data, raw_field(data, "ty") ? "ty" : "type_annotation");
   const char *scope = ls_object_text(table, ls_object_field(table, pointer, "storage_scope"));
   LsBuffer fields = {.name = ls_object_text(table, ls_object_field(table, object, "name"))};
   fields.type = type_of(table, object);
   fields.scope = *scope ? scope : NULL;
   fields.data = ls_object_is(data, "Var") ? ls_object_expr(table, data) : NULL;
-  fields.shape = ls_object_exprs(table, ls_object_field(table, object, "shape"));
-  fields.strides = ls_object_exprs(table, ls_object_field(table, object, "strides"));
+  fields.shape = ls_object_exprs(table, ls_object_field(table, layout, "shape"));
+  fields.strides = ls_object_exprs(table, ls_object_field(table, layout, "strides"));
   object->made = ls_buffer_new(table->arena, fields);
   return object->made;
+}
+
+const LsBuffer *ls_object_accessed(LsObjectTable *table, const LsObject *access) {
+  const char *field = raw_field(access, "source") ? "source" : "buffer";
+  return ls_object_buffer(table, ls_object_field(table, access, field));
 }
 
 const LsIndexMap *ls_index_map_from_json(LsArena *arena, const char *text) {

@@ -80,11 +80,19 @@ static int small_integer(LsPy *py, LsPyValue value) {
   return CLAMP(integer, 0, G_MAXINT);
 }
 
-static const LsVar *read_pointer(LsPy *py, LsPyValue value) {
-  const LsExpr *pointer = ls_to_expr(py, value);
-  if (pointer->kind != LS_EXPR_VAR || pointer->type.kind != LS_TYPE_HANDLE)
-    ls_refuse_ir(py, "the data of a buffer must be a pointer variable");
-  return pointer;
+/* A buffer's data is a variable, so one that is given a computed address gets a let. */
+static const LsVar *read_pointer(const LsPyCall *call, LsPyValue value) {
+  LsReader *reader = ls_reader(call->py);
+  const LsExpr *pointer = ls_to_attribute(call->py, value);
+  if (pointer->type.kind != LS_TYPE_HANDLE || (pointer->kind != LS_EXPR_VAR && !reader->open))
+    ls_refuse_ir(call->py, "the data of a buffer must be a pointer");
+  if (pointer->kind == LS_EXPR_VAR)
+    return pointer;
+  const char *name = ls_format(reader->arena, "%s_data", ls_py_target_name(call, 0, "buffer"));
+  const LsVar *var = ls_var(reader->arena, name, LS_HANDLE);
+  ls_reader_emit(ls_reader_within(call),
+                 (LsStmt){.kind = LS_STMT_LET, .span = call->span, .let = {var, pointer}});
+  return var;
 }
 
 /* The buffer that @call describes, from its argument @first on. */
@@ -98,16 +106,16 @@ static LsBuffer read_fields(const LsPyCall *whole, int first) {
   ls_py_bind(&call,
              "shape dtype? data? strides? elem_offset? scope? align? offset_factor? buffer_type? "
              "axis_separators? "
-             "layout? annotations? param?",
+             "layout? annotations? param? allocated_addr?",
              &shape, &dtype, &data, &strides, &offset, &scope, &align, &factor, NULL, &separators,
-             NULL, NULL, NULL);
+             NULL, NULL, NULL, NULL);
   LsBuffer buffer = {
       .name = ls_py_target_name(&call, 0, "buffer"),
       .type = ls_to_type(py, dtype, LS_FLOAT32),
       .shape = read_shape(reader, shape),
       .scope =
           ls_py_given(scope) && ls_py_to_str(py, scope)->length ? ls_py_to_text(py, scope) : NULL,
-      .data = ls_py_given(data) ? read_pointer(py, data) : NULL,
+      .data = ls_py_given(data) ? read_pointer(whole, data) : NULL,
       .align = small_integer(py, align),
       .offset_factor = small_integer(py, factor),
   };
@@ -138,20 +146,92 @@ static const LsBuffer *add_buffer(LsReader *reader, LsBuffer fields) {
   return buffer;
 }
 
-/* `T.decl_buffer` allocates unless it is given the data of other storage. */
-LsPyValue ls_read_allocation(LsPyCall *call) {
-  LsReader *reader = ls_reader_within(call);
-  LsBuffer fields = read_fields(call, 0);
+/* Storage is allocated unless the buffer is given the data of other storage. */
+static LsPyValue storage_header(LsReader *reader, LsBuffer fields) {
   LsStmt stmt = {.kind = fields.data ? LS_STMT_DECLARE : LS_STMT_ALLOCATE,
                  .buffer = add_buffer(reader, fields)};
   return ls_header_value(reader, stmt, ls_buffer_value(stmt.buffer));
+}
+
+/* The tag of a call that names its scope. */
+enum {
+  SCOPE_GIVEN,
+  SCOPE_LOCAL,
+  SCOPE_SHARED,
+};
+static const char *const scopes[] = {[SCOPE_LOCAL] = "local", [SCOPE_SHARED] = "shared"};
+
+static LsPyValue call_allocation(LsPyCall *call) {
+  LsReader *reader = ls_reader_within(call);
+  LsBuffer fields = read_fields(call, 0);
+  fields.scope = fields.scope ? fields.scope : scopes[call->tag];
+  return storage_header(reader, fields);
+}
+
+static LsPyValue call_scalar(LsPyCall *call) {
+  LsReader *reader = ls_reader_within(call);
+  LsPyValue dtype, scope;
+  ls_py_bind(call, "dtype? scope?", &dtype, &scope);
+  LsHeader *header = ls_new(reader->scratch, LsHeader);
+  header->bound = ls_declare_scalar(
+      reader, ls_py_target_name(call, 0, "scalar"), ls_to_type(call->py, dtype, LS_FLOAT32),
+      ls_py_given(scope) ? ls_py_to_text(call->py, scope) : scopes[call->tag], call->span);
+  return ls_py_object(&ls_header_type, header);
+}
+
+/* The same bytes as elements of another type. */
+static void retype_view(LsReader *reader, LsBuffer *view, LsType type) {
+  LsArena *arena = reader->arena;
+  int old_bits = view->type.bits * view->type.lanes, new_bits = type.bits * type.lanes;
+  if (view->shape.len == 0 || new_bits == 0)
+    ls_refuse_ir(reader->py, "`%s` cannot be viewed as %s", view->name, ls_type_name(arena, type));
+  view->type = type;
+  view->shape = ls_list_copy(arena, view->shape);
+  const LsExpr *last = ls_list_last(view->shape);
+  ls_list_last(view->shape) =
+      ls_binary(arena, LS_EXPR_FLOORDIV, ls_mul(arena, last, ls_int(arena, last->type, old_bits)),
+                ls_int(arena, last->type, new_bits));
+}
+
+/* One extent may be -1, for what the others leave. */
+static void reshape_view(LsReader *reader, LsBuffer *view, LsPyValues extents) {
+  LsArena *arena = reader->arena;
+  const LsExpr *rest = ls_buffer_size(arena, view);
+  view->shape = ls_to_indices(reader->py, ls_py_list(reader->py, extents));
+  int inferred = -1;
+  for (int i = 0; i < view->shape.len; i++) {
+    const LsExpr *extent = view->shape.items[i];
+    if (inferred < 0 && ls_expr_is_int(extent, -1))
+      inferred = i;
+    else if (extent->kind == LS_EXPR_INT && extent->value < 1)
+      ls_refuse_ir(reader->py, "the extent of a view must be positive");
+    else
+      rest = ls_binary(arena, LS_EXPR_FLOORDIV, rest, extent);
+  }
+  if (inferred >= 0)
+    view->shape.items[inferred] = ls_cast(arena, view->shape.items[inferred]->type, rest);
+}
+
+LsPyValue ls_read_view(LsPyCall *call) {
+  LsReader *reader = ls_reader_within(call);
+  LsBuffer view = *(const LsBuffer *)call->self.pointer;
+  view.id = 0;
+  view.name = ls_py_target_name(call, 0, view.name);
+  view.strides = (LsExprs){0};
+  LsPyValues arguments = ls_py_rest(call, 0);
+  if (arguments.len == 1 && arguments.items[0].type == &ls_py_str_type)
+    retype_view(reader, &view, ls_to_type(call->py, arguments.items[0], view.type));
+  else
+    reshape_view(reader, &view,
+                 arguments.len == 1 ? ls_py_spread(call->py, arguments.items[0]) : arguments);
+  return storage_header(reader, view);
 }
 
 static LsPyValue buffer_maker_call(LsPyCall *call) {
   LsReader *reader = ls_reader(call->py);
   gboolean is_parameter = call->target && call->target->kind == LS_PY_NODE_PARAM;
   if (reader->open && !is_parameter && call->target && ls_py_given(ls_py_keyword(call, "data")))
-    return ls_read_allocation(call);
+    return storage_header(ls_reader_within(call), read_fields(call, 0));
   return ls_buffer_value(ls_buffer_new(reader->arena, read_fields(call, 0)));
 }
 
@@ -228,39 +308,41 @@ static LsPyValue call_allocate(LsPyCall *call) {
   return ls_header_value(reader, stmt, ls_expr_value(call->py, stmt.buffer->data));
 }
 
-/* A flat view of the storage at @pointer, for `T.load` and `T.store` of TVM 0.8. */
-static LsPyValue flat_buffer(const LsPyCall *call, LsPyValue pointer) {
-  LsReader *reader = ls_reader_within(call);
-  const LsVar *data = read_pointer(call->py, pointer);
-  for (int i = reader->open->buffers.len - 1; i >= 0; i--) {
-    const LsBuffer *buffer = reader->open->buffers.items[i];
+LsPyValue ls_buffer_at(LsPy *py, LsPyValue pointer) {
+  LsReader *reader = ls_reader(py);
+  const LsExpr *data = ls_to_attribute(py, pointer);
+  if (!reader->open || !reader->open->block || data->kind != LS_EXPR_VAR ||
+      data->type.kind != LS_TYPE_HANDLE)
+    ls_py_expected(py, "a buffer", pointer);
+  LS_EACH (buffer, reader->open->buffers)
+    if (buffer->data == data && buffer->shape.len == 1)
+      return ls_buffer_value(buffer);
+  LS_EACH (buffer, reader->open->buffers) {
     if (buffer->data != data)
       continue;
-    if (buffer->shape.len != 1) {
-      const LsExpr *size = ls_cast(reader->arena, LS_INT32, ls_buffer_size(reader->arena, buffer));
-      buffer = add_buffer(reader, (LsBuffer){.name = buffer->name,
-                                             .type = buffer->type,
-                                             .shape = LS_LIST_OF(LsExprs, size),
-                                             .scope = buffer->scope,
-                                             .data = data});
-      ls_reader_emit(reader,
-                     (LsStmt){.kind = LS_STMT_DECLARE, .span = call->span, .buffer = buffer});
-    }
-    return ls_buffer_value(buffer);
+    const LsExpr *size = ls_cast(reader->arena, LS_INT32, ls_buffer_size(reader->arena, buffer));
+    const LsBuffer *flat = add_buffer(reader, (LsBuffer){.name = buffer->name,
+                                                         .type = buffer->type,
+                                                         .shape = LS_LIST_OF(LsExprs, size),
+                                                         .scope = buffer->scope,
+                                                         .data = data});
+    ls_reader_emit(reader,
+                   (LsStmt){.kind = LS_STMT_DECLARE, .span = ls_py_here(py), .buffer = flat});
+    return ls_buffer_value(flat);
   }
-  ls_refuse_ir(call->py, "no buffer has `%s` as its data", data->name);
+  ls_refuse_ir(py, "no buffer has `%s` as its data", data->name);
 }
 
 static LsPyValue call_load(LsPyCall *call) {
   LsPyValue pointer, index;
   ls_py_bind(call, "dtype var index predicate?", NULL, &pointer, &index, NULL);
-  return ls_py_item(call->py, flat_buffer(call, pointer), index);
+  return ls_py_item(call->py, ls_buffer_at(call->py, pointer), index);
 }
 
 static LsPyValue call_store(LsPyCall *call) {
   LsPyValue pointer, index, value;
   ls_py_bind(call, "var index value predicate?", &pointer, &index, &value, NULL);
-  ls_read_store(ls_reader_within(call), flat_buffer(call, pointer), index, value, call->span);
+  ls_read_store(ls_reader_within(call), ls_buffer_at(call->py, pointer), index, value, call->span);
   return LS_PY_NONE;
 }
 
@@ -275,11 +357,22 @@ const LsPyNative ls_buffer_natives[] = {
     LS_PY_NATIVE("alloc_buffer", call_block_allocation, 0),
     LS_PY_NATIVE("sblock_alloc_buffer", call_block_allocation, 0),
     LS_PY_NATIVE("match_buffer", call_match_buffer, 0),
-    LS_PY_NATIVE("decl_buffer", ls_read_allocation, 0),
+    LS_PY_NATIVE("decl_buffer", call_allocation, SCOPE_GIVEN),
+    LS_PY_NATIVE("buffer_bind", call_match_buffer, 0),
     LS_PY_NATIVE("buffer_decl", buffer_maker_call, 0),
     LS_PY_NATIVE("allocate", call_allocate, 0),
     LS_PY_NATIVE("load", call_load, 0),
     LS_PY_NATIVE("store", call_store, 0),
     LS_PY_NATIVE("buffer_store", call_buffer_store, 0),
+    {0},
+};
+
+const LsPyNative ls_tirx_natives[] = {
+    LS_PY_NATIVE("alloc_buffer", call_allocation, SCOPE_GIVEN),
+    LS_PY_NATIVE("alloc_local", call_allocation, SCOPE_LOCAL),
+    LS_PY_NATIVE("alloc_shared", call_allocation, SCOPE_SHARED),
+    LS_PY_NATIVE("alloc_scalar", call_scalar, SCOPE_GIVEN),
+    LS_PY_NATIVE("local_scalar", call_scalar, SCOPE_LOCAL),
+    LS_PY_NATIVE("shared_scalar", call_scalar, SCOPE_SHARED),
     {0},
 };

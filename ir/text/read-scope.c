@@ -95,8 +95,73 @@ static LsPyValue call_grid(LsPyCall *call) {
   return ls_py_object(&ls_header_type, header);
 }
 
+/* TVM 0.7 lists a block's axes in its header, and binds them with `tir.bind`. */
+
+static const LsPyType axis_type = {.name = "axis"};
+
+static LsPyValue call_header_axis(LsPyCall *call) {
+  LsPyValue begin, end;
+  ls_py_bind(call, "begin end", &begin, &end);
+  LsAxis axis = {.kind = call->tag, .range = read_bounds(call->py, begin, end)};
+  return ls_py_object(&axis_type, ls_arena_copy(ls_py_scratch(call->py), &axis, sizeof axis));
+}
+
+static LsPyValue block_with_axes(LsPyCall *call) {
+  LsPy *py = call->py;
+  LsReader *reader = ls_reader(py);
+  LsPyValue axes, name;
+  ls_py_bind(call, "axes name_hint?", &axes, &name);
+  LsStmt stmt = {.kind = LS_STMT_BLOCK,
+                 .block.name = ls_py_given(name) ? ls_py_to_text(py, name) : ""};
+  LsPyValues items = ls_py_to_items(py, axes), vars = {0};
+  LS_EACH (item, items) {
+    LsAxis axis = item.type == &axis_type ? *(const LsAxis *)item.pointer
+                                          : (LsAxis){.range = read_bounds(py, item, LS_PY_ABSENT)};
+    axis.var =
+        ls_var(reader->arena, ls_py_target_name(call, vars.len, "v"), axis.range.extent->type);
+    ls_list_push(reader->scratch, &stmt.block.axes, axis);
+    ls_list_push(reader->scratch, &vars, ls_expr_value(py, axis.var));
+  }
+  gboolean unpacks = call->target && call->target->kind != LS_PY_NODE_NAME;
+  return ls_header_value(reader, stmt,
+                         vars.len == 1 && !unpacks ? vars.items[0] : ls_py_list(py, vars));
+}
+
+static gboolean bind_header_axis(const LsPyCall *call) {
+  LsAxes axes = ls_reader_within(call)->open->block->block.axes;
+  for (int i = 0; call->positional.len == 2 && i < axes.len; i++) {
+    LsPyValue var = call->positional.items[0].value;
+    if (!axes.items[i].binding && var.type == &ls_expr_value_type &&
+        var.pointer == axes.items[i].var) {
+      axes.items[i].binding = ls_to_index(call->py, call->positional.items[1].value);
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+/* `tir.range` is a spatial axis in a block's header, and after `in` a loop of a named kind. */
+static LsPyValue call_old_range(LsPyCall *call) {
+  static const char *const kinds[] = {[LS_LOOP_SERIAL] = "serial",
+                                      [LS_LOOP_PARALLEL] = "parallel",
+                                      [LS_LOOP_VECTORIZED] = "vectorized",
+                                      [LS_LOOP_UNROLLED] = "unroll"};
+  if (call->node != ls_reader_within(call)->open->loop_call)
+    return call_header_axis(call);
+  LsPyValue begin, end, kind;
+  ls_py_bind(call, "begin end? for_type?", &begin, &end, &kind);
+  LsLoop loop = {.range = read_bounds(call->py, begin, end)};
+  while (ls_py_given(kind) && !g_str_equal(ls_py_to_str(call->py, kind)->text, kinds[loop.kind]))
+    if (++loop.kind == G_N_ELEMENTS(kinds))
+      ls_refuse_ir(call->py, "`%s` is no kind of loop", kind.str->text);
+  LsStmt stmt = loop_over(call, 0, loop);
+  return ls_header_value(ls_reader(call->py), stmt, ls_expr_value(call->py, stmt.loop.var));
+}
+
 static LsPyValue call_block(LsPyCall *call) {
   LsReader *reader = ls_reader_within(call);
+  if (call->positional.len > 0 && ls_py_is_sequence(call->positional.items[0].value))
+    return block_with_axes(call);
   LsPyValue name;
   ls_py_bind(call, "name? no_realize? ...", &name, NULL);
   if (call->tag == LS_DIALECT_TIRX)
@@ -158,8 +223,22 @@ static LsPyValue call_evaluate(LsPyCall *call) {
   return LS_PY_NONE;
 }
 
+/* `T.attr({"key": value})` is one attribute for each entry, about no node. */
+static LsPyValue attrs_of_dict(LsReader *reader, LsPyValue dict) {
+  LsHeader *header = ls_new(reader->scratch, LsHeader);
+  header->bound = LS_PY_NONE;
+  LsAnnotations attrs = ls_add_annotations(reader->py, (LsAnnotations){0}, dict);
+  LS_EACH (attr, attrs)
+    ls_list_push(reader->scratch, &header->stmts,
+                 (LsStmt){.kind = LS_STMT_ATTR,
+                          .attr = {ls_int(reader->arena, LS_INT32, 0), attr.key, attr.value}});
+  return ls_py_object(&ls_header_type, header);
+}
+
 static LsPyValue call_attr(LsPyCall *call) {
   LsPy *py = call->py;
+  if (call->positional.len == 1 && call->keywords.len == 0)
+    return attrs_of_dict(ls_reader_within(call), call->positional.items[0].value);
   LsPyValue node, key, value;
   ls_py_bind(call, "node attr_key value", &node, &key, &value);
   LsStmt stmt = {
@@ -212,6 +291,8 @@ static LsPyValue call_launch_thread(LsPyCall *call) {
 
 static LsPyValue call_let(LsPyCall *call) {
   LsPy *py = call->py;
+  if (bind_header_axis(call))
+    return LS_PY_NONE;
   LsPyValue value, var;
   ls_py_bind(call, "value type_annotation? var?", &value, NULL, &var);
   LsStmt stmt = {.kind = LS_STMT_LET, .let.value = ls_to_attribute(py, value)};
@@ -221,6 +302,21 @@ static LsPyValue call_let(LsPyCall *call) {
   if (stmt.let.var->kind != LS_EXPR_VAR)
     ls_refuse_ir(py, "`T.%s` can only bind a variable", call->name);
   return ls_header_value(ls_reader_within(call), stmt, ls_expr_value(py, stmt.let.var));
+}
+
+LsPyValue ls_read_old_let(LsPyCall *call) {
+  LsPy *py = call->py;
+  LsPyValue var, value, body;
+  ls_py_bind(call, "var value body?", &var, &value, &body);
+  LsStmt stmt = {.kind = LS_STMT_LET, .let.var = ls_to_expr(py, var)};
+  if (stmt.let.var->kind != LS_EXPR_VAR)
+    ls_refuse_ir(py, "`T.let` can only bind a variable");
+  stmt.let.value = ls_retyped(ls_py_arena(py), ls_to_attribute(py, value), stmt.let.var->type);
+  if (!ls_py_given(body))
+    return ls_header_value(ls_reader_within(call), stmt, var);
+  const LsExpr *result = ls_to_expr(py, body);
+  return ls_expr_value(py, ls_expr_new(ls_py_arena(py), LS_EXPR_LET, result->type,
+                                       LS_LIST_OF(LsExprs, stmt.let.var, stmt.let.value, result)));
 }
 
 /* An assertion has no body in the IR; what it governed follows it. */
@@ -301,6 +397,10 @@ const LsPyNative ls_scope_natives[] = {
     LS_PY_NATIVE("grid", call_grid, 0),
     LS_PY_NATIVE("block", call_block, LS_DIALECT_TIR),
     LS_PY_NATIVE("sblock", call_block, LS_DIALECT_TIRX),
+    LS_PY_NATIVE("range", call_old_range, LS_AXIS_SPATIAL),
+    LS_PY_NATIVE("reduce_axis", call_header_axis, LS_AXIS_REDUCE),
+    LS_PY_NATIVE("scan_axis", call_header_axis, LS_AXIS_SCAN),
+    LS_PY_NATIVE("opaque_axis", call_header_axis, LS_AXIS_OPAQUE),
     LS_PY_NATIVE("init", call_init, 0),
     LS_PY_NATIVE("reads", call_access, FALSE),
     LS_PY_NATIVE("writes", call_access, TRUE),

@@ -108,13 +108,31 @@ static gboolean is_named_root(const LsReader *reader, const LsBlock *block) {
   return reader->open->depth == 0 && block->axes.len == 0 && g_str_equal(block->name, "root");
 }
 
-static void read_block(LsReader *reader, LsStmt fields, const LsPyNode *suite) {
+/* In TVM 0.7, a block whose axes nothing binds stands for its own loop nest as well. */
+static const LsStmt *with_implied_loops(LsReader *reader, LsStmt block) {
+  LsArena *arena = reader->arena;
+  LsAxes implied = {0};
+  for (int i = 0; i < block.block.axes.len; i++) {
+    LsAxis *axis = &block.block.axes.items[i];
+    if (axis->binding)
+      continue;
+    axis->binding = ls_var(arena, ls_format(arena, "i%d", i), axis->var->type);
+    ls_list_push(reader->scratch, &implied, *axis);
+  }
+  const LsStmt *stmt = ls_stmt_new(arena, block);
+  for (int i = implied.len - 1; i >= 0; i--)
+    stmt = ls_serial_loop(arena, implied.items[i].binding, implied.items[i].range, stmt);
+  return stmt;
+}
+
+static void read_block(LsReader *reader, LsStmt fields, const LsPyNode *suite,
+                       const LsPyNode *target, LsPyValue bound) {
   LsOpenFunc *open = reader->open;
   LsOpenBlock *outer = open->block;
   LsOpenBlock block = {.block = fields.block, .suite = suite};
   int n_buffers = open->buffers.len;
   open->block = &block;
-  fields.body = read_nested(reader, suite, 1, NULL, LS_PY_ABSENT);
+  fields.body = read_nested(reader, suite, 1 + fields.block.axes.len, target, bound);
   open->block = outer;
   fields.block = block.block;
   if ((!block.has_reads || !block.has_writes) && !is_named_root(reader, &block.block)) {
@@ -123,7 +141,7 @@ static void read_block(LsReader *reader, LsStmt fields, const LsPyNode *suite) {
     fields.block.writes = block.has_writes ? block.block.writes : access.writes;
   }
   open->buffers.len = n_buffers;
-  ls_reader_emit(reader, fields);
+  push(reader, with_implied_loops(reader, fields));
 }
 
 static void read_init(LsReader *reader, const LsPyNode *suite) {
@@ -152,7 +170,7 @@ static void read_under_header(LsReader *reader, const LsHeader *header, const Ls
   } else if (header->stmts.len > 0 && header->stmts.items[0].kind == LS_STMT_BLOCK) {
     LsStmt fields = header->stmts.items[0];
     fields.span = span_of(reader, node);
-    read_block(reader, fields, node->child[1]);
+    read_block(reader, fields, node->child[1], target, header->bound);
   } else {
     const LsStmt *body =
         read_nested(reader, node->child[1], header->stmts.len, target, header->bound);
@@ -218,6 +236,8 @@ static LsPyValue open_flat(LsReader *reader, LsPyValue value, LsSpan span) {
 void ls_read_store(LsReader *reader, LsPyValue buffer, LsPyValue key, LsPyValue value,
                    LsSpan span) {
   LsPy *py = reader->py;
+  if (buffer.type == &ls_expr_value_type)
+    buffer = ls_buffer_at(py, buffer);
   if (buffer.type != &ls_buffer_value_type)
     ls_py_expected(py, "a buffer", buffer);
   const LsBuffer *target = buffer.pointer;
@@ -240,7 +260,6 @@ static void bind_let(LsReader *reader, const LsPyStr *name, const LsExpr *value,
   bind_name(reader, name, ls_expr_value(reader->py, var));
 }
 
-/* A variable of TIRx that changes. It points to the buffer of one element that holds it. */
 static LsPyValue scalar_operand(LsPy *py, LsPyValue self) {
   return ls_py_item(py, ls_buffer_value(self.pointer), ls_py_int(0));
 }
@@ -249,26 +268,31 @@ static LsPyValue scalar_attribute(LsPy *py, LsPyValue self, const LsPyStr *name)
   return ls_py_find_attribute(py, scalar_operand(py, self), name);
 }
 
-static const LsPyType scalar_type = {
+const LsPyType ls_scalar_type = {
     .name = "scalar", .attribute = scalar_attribute, .operand = scalar_operand};
+
+LsPyValue ls_declare_scalar(LsReader *reader, const char *name, LsType type, const char *scope,
+                            LsSpan span) {
+  LsBuffer fields = {.name = name,
+                     .type = type,
+                     .shape = LS_LIST_OF(LsExprs, ls_int(reader->arena, LS_INT32, 1)),
+                     .scope = scope};
+  const LsBuffer *buffer = ls_buffer_new(reader->arena, fields);
+  ls_reader_emit(reader, (LsStmt){.kind = LS_STMT_ALLOCATE, .span = span, .buffer = buffer});
+  return ls_py_object(&ls_scalar_type, buffer);
+}
 
 /* Up to TVM 0.24 an assignment makes a new variable. In TIRx it changes the old one. */
 static void assign_variable(LsReader *reader, const LsPyStr *name, const LsExpr *value,
                             LsSpan span) {
   LsPyValue scalar = ls_py_lookup(reader->py, reader->open->scope, name);
-  if (scalar.type != &scalar_type &&
+  if (scalar.type != &ls_scalar_type &&
       !ls_py_dict_get_name(&reader->open->reassigned, name).integer) {
     bind_let(reader, name, value, span);
     return;
   }
-  if (scalar.type != &scalar_type) {
-    LsBuffer fields = {.name = ls_py_lasting(reader->py, name),
-                       .type = value->type,
-                       .shape = LS_LIST_OF(LsExprs, ls_int(reader->arena, LS_INT32, 1)),
-                       .scope = "local"};
-    scalar = ls_py_object(&scalar_type, ls_buffer_new(reader->arena, fields));
-    ls_reader_emit(reader,
-                   (LsStmt){.kind = LS_STMT_ALLOCATE, .span = span, .buffer = scalar.pointer});
+  if (scalar.type != &ls_scalar_type) {
+    scalar = ls_declare_scalar(reader, ls_py_lasting(reader->py, name), value->type, "local", span);
     bind_name(reader, name, scalar);
   }
   ls_read_store(reader, ls_buffer_value(scalar.pointer), ls_py_int(0),
@@ -278,7 +302,7 @@ static void assign_variable(LsReader *reader, const LsPyStr *name, const LsExpr 
 /* An expression is bound by a let, unless it is a variable that a call has just made. */
 static gboolean needs_let(LsPyValue value, LsId first_new) {
   if (value.type != &ls_expr_value_type)
-    return ls_py_is_int(value) || value.type == &ls_py_float_type || value.type == &scalar_type;
+    return ls_py_is_int(value) || value.type == &ls_py_float_type || value.type == &ls_scalar_type;
   const LsExpr *e = value.pointer;
   return e->kind != LS_EXPR_VAR || e->id < first_new;
 }
@@ -331,9 +355,17 @@ static void read_assignment(LsReader *reader, const LsPyNode *node) {
 static void read_annotated(LsReader *reader, const LsPyNode *node) {
   LsPy *py = reader->py;
   const LsPyNode *target = node->child[1];
-  if (!node->child[0] || target->kind != LS_PY_NODE_NAME)
+  if (target->kind != LS_PY_NODE_NAME ||
+      (!node->child[0] && reader->open->dialect != LS_DIALECT_TIRX))
     ls_refuse_ir(py, "an annotated statement must give a name its value");
   LsPyValue annotation = evaluate(reader, node->child[2], NULL);
+  if (!node->child[0]) {
+    bind_name(reader, target->name,
+              ls_declare_scalar(reader, ls_py_lasting(py, target->name),
+                                ls_to_type(py, annotation, LS_INT32), "local",
+                                span_of(reader, node)));
+    return;
+  }
   LsPyValue value = evaluate(reader, node->child[0], target);
   LsType type = LS_VOID;
   if (annotation.type == &ls_dtype_value_type)
@@ -512,13 +544,11 @@ static void read_tolerantly(LsReader *reader, const LsPyNode *node) {
   open->stmts.len = n_stmts;
   open->iterators.len = n_iterators;
   open->depth = depth;
-  if (reader->warnings->len == 0) {
-    error->diag->severity = LS_SEVERITY_WARNING;
-    ls_diag_note(reader->arena, error->diag,
-                 "this statement is kept as text, as is any other in `%s` that cannot be read",
-                 open->func.name);
-    ls_list_push(reader->arena, reader->warnings, error->diag);
-  }
+  if (reader->warnings->len == 0)
+    ls_list_push(
+        reader->arena, reader->warnings,
+        ls_kept_as_text(reader->arena, error->diag,
+                        ls_format(reader->scratch, "a statement of `%s`", open->func.name)));
   keep_as_text(reader, node);
 }
 

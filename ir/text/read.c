@@ -38,6 +38,14 @@ gboolean ls_fault_is_tolerable(const LsDiag *diag) {
   return !ls_diag_is(diag, "input/too-large") && !ls_diag_is(diag, "input/cancelled");
 }
 
+LsDiag *ls_kept_as_text(LsArena *arena, const LsDiag *fault, const char *what) {
+  LsDiag *warning = ls_diag_new(arena, "input/kept-as-text", fault->span,
+                                "%s is not understood, and is kept as text", what);
+  warning->severity = LS_SEVERITY_WARNING;
+  ls_diag_note(arena, warning, "%s", fault->message);
+  return warning;
+}
+
 static void count_assignment(LsReader *reader, const LsPyNode *statement) {
   gboolean assigns =
       statement->kind >= LS_PY_NODE_ASSIGN && statement->kind <= LS_PY_NODE_AUGMENTED;
@@ -117,9 +125,15 @@ static const LsStmt *make_root(LsReader *reader, LsBlock root, const LsStmt *bod
                                              .body = body});
 }
 
+static LsPyValue module_named(LsPy *py, const char *name) {
+  return ls_py_object(&ls_py_module_type, ls_py_module(py, name));
+}
+
 typedef struct {
   LsOpenFunc open;
   const LsPyFunction *function;
+  gboolean is_first_dialect; /* of TVM 0.7, which knew `tir` and `ty` by their names alone */
+  gboolean is_private;
 } Reading;
 
 static void read_open_func(LsPy *py, void *data) {
@@ -133,6 +147,10 @@ static void read_open_func(LsPy *py, void *data) {
                       ls_py_native(py,
                                    (LsPyNative)LS_PY_NATIVE("range", ls_read_range, LS_LOOP_SERIAL),
                                    LS_PY_ABSENT));
+  if (reading->is_first_dialect) {
+    ls_py_dict_set_name(py, names, ls_py_name(py, "tir"), module_named(py, "tvm.script.tir"));
+    ls_py_dict_set_name(py, names, ls_py_name(py, "ty"), module_named(py, "tvm.script.tir"));
+  }
   /* Functions of a module call each other through its name. */
   const LsPyStr *module_name = reading->function->scope->class_name;
   if (module_name)
@@ -159,15 +177,14 @@ static const LsPyFunction *to_definition(LsPy *py, LsPyValue value) {
   return function;
 }
 
-static LsPyValue read_func(LsPy *py, LsPyValue value, LsDialect dialect, gboolean is_private) {
+static LsPyValue read_func(LsPy *py, LsPyValue value, Reading reading) {
   LsReader *reader = ls_reader(py);
-  const LsPyFunction *function = to_definition(py, value);
-  Reading reading = {.function = function,
-                     .open = {.dialect = dialect, .scope = ls_py_scope_new(py, function->scope)}};
+  const LsPyFunction *function = reading.function = to_definition(py, value);
+  reading.open.scope = ls_py_scope_new(py, function->scope);
   reading.open.func = (LsFunc){.name = ls_py_lasting(py, function->node->name),
-                               .is_private = is_private,
+                               .is_private = reading.is_private,
                                .span = ls_py_span(function->scope, function->node)};
-  ls_script_uses_dialect(py, dialect);
+  ls_script_uses_dialect(py, reading.open.dialect);
   LsOpenFunc *outer = reader->open;
   reader->open = &reading.open;
   const LsPyError *error = ls_py_try(py, read_open_func, &reading);
@@ -185,8 +202,15 @@ static LsPyValue call_prim_func(LsPyCall *call) {
   if (!ls_py_given(function))
     return ls_py_native(call->py, (LsPyNative)LS_PY_NATIVE("prim_func", call_prim_func, call->tag),
                         is_private);
-  return read_func(call->py, function, call->tag,
-                   is_private.type && ls_py_truth(call->py, is_private));
+  return read_func(call->py, function,
+                   (Reading){.open.dialect = call->tag,
+                             .is_private = is_private.type && ls_py_truth(call->py, is_private)});
+}
+
+const LsFunc *ls_to_member_func(LsPy *py, LsPyValue value) {
+  if (value.type == &ls_py_function_type)
+    value = read_func(py, value, (Reading){.is_first_dialect = TRUE});
+  return ls_to_func(py, value);
 }
 
 /* The tag tells whether the macro sees the names where it was defined, or where it is used. */
@@ -238,11 +262,21 @@ static LsPyValue call_ir_module(LsPyCall *call) {
   LsModule module = {.attrs = reader->module_attrs, .dialect = reader->dialect};
   reader->module_attrs = (LsAnnotations){0};
   LS_EACH (member, members->entries)
-    if (member.value.type == &ls_func_value_type)
-      ls_list_push(
-          reader->scratch, &module.funcs,
-          ls_func_named(reader->arena, member.value.pointer, ls_py_to_text(call->py, member.key)));
+    if (member.value.type == &ls_func_value_type ||
+        (call->tag && member.value.type == &ls_py_function_type))
+      ls_list_push(reader->scratch, &module.funcs,
+                   ls_func_named(reader->arena, ls_to_member_func(call->py, member.value),
+                                 ls_py_to_text(call->py, member.key)));
   return ls_module_value(call->py, ls_module_new(reader->arena, module));
+}
+
+/* `@tvm.script.tir` of TVM 0.7 stands over a function, or over a class of bare functions. */
+static LsPyValue call_first_decorator(LsPyCall *call) {
+  LsPyValue target;
+  ls_py_bind(call, "script_in", &target);
+  if (ls_py_class_members(target))
+    return call_ir_module(call);
+  return ls_func_value(call->py, ls_to_member_func(call->py, target));
 }
 
 static LsPyValue call_module_attrs(LsPyCall *call) {
@@ -266,7 +300,8 @@ static LsPyValue wrapper_item(LsPy *py G_GNUC_UNUSED, LsPyValue self, LsPyValue 
   return self.integer ? ls_dtype_value(LS_HANDLE) : key;
 }
 
-static const LsPyType wrapper_type = {.name = "annotation", .item = wrapper_item};
+static const LsPyType wrapper_type = {
+    .name = "annotation", .item = wrapper_item, .call = ls_read_old_let};
 
 static LsPyValue find_native(LsPy *py, const LsPyNative *natives, const LsPyStr *name) {
   for (; natives->name; natives++)
@@ -285,7 +320,7 @@ static LsPyValue make_script_member(LsPy *py, LsPyModule *module, const LsPyStr 
     member = find_native(py, ls_buffer_natives, name);
   if (!member.type)
     member = ls_make_expr_function(py, module, name);
-  return member.type ? member : ls_intrinsic_value(py, name->text);
+  return member.type ? member : ls_unknown_intrinsic(py, name->text);
 }
 
 static LsPyModule *define_dialect(LsPy *py, const char *name, LsDialect dialect) {
@@ -307,18 +342,14 @@ static LsPyModule *define_dialect(LsPy *py, const char *name, LsDialect dialect)
   return module;
 }
 
-static LsPyValue module_named(LsPy *py, const char *name) {
-  return ls_py_object(&ls_py_module_type, ls_py_module(py, name));
-}
-
 void ls_define_tvmscript(LsPy *py) {
   static const LsPyNative ir[] = {LS_PY_NATIVE("ir_module", call_ir_module, 0),
                                   LS_PY_NATIVE("module_attrs", call_module_attrs, 0),
                                   {0}};
-  static const LsPyNative tirx[] = {LS_PY_NATIVE("alloc_buffer", ls_read_allocation, 0), {0}};
   static const LsPyNative typing[] = {LS_PY_NATIVE("TypeVar", call_type_var, 0), {0}};
-  define_dialect(py, "tvm.script.tir", LS_DIALECT_TIR);
-  ls_py_define_natives(py, define_dialect(py, "tvm.script.tirx", LS_DIALECT_TIRX), tirx);
+  static const LsPyNative tir[] = {LS_PY_NATIVE("__call__", call_first_decorator, TRUE), {0}};
+  ls_py_define_natives(py, define_dialect(py, "tvm.script.tir", LS_DIALECT_TIR), tir);
+  ls_py_define_natives(py, define_dialect(py, "tvm.script.tirx", LS_DIALECT_TIRX), ls_tirx_natives);
   ls_py_define_natives(py, ls_py_module(py, "tvm.script.ir"), ir);
   ls_py_define_natives(py, ls_py_module(py, "tvm.script"), ir);
   ls_py_define_natives(py, ls_py_module(py, "typing"), typing);

@@ -23,6 +23,9 @@ void ls_imply_dialect(LsPy *py, LsDialect dialect);
 void ls_script_tolerate(LsPy *py, LsDiags *warnings);
 gboolean ls_fault_is_tolerable(const LsDiag *diag);
 
+/* The warning that @what was not understood, because of @fault. */
+LsDiag *ls_kept_as_text(LsArena *arena, const LsDiag *fault, const char *what);
+
 /* What `I.module_attrs` has set for a module that is not yet closed. */
 LsAnnotations ls_script_module_attrs(LsPy *py);
 
@@ -42,6 +45,9 @@ LsPyValue ls_module_value(LsPy *py, const LsModule *module);
 /* These raise. A function alone makes a module in which it is "main". */
 const LsFunc *ls_to_func(LsPy *py, LsPyValue value);
 const LsModule *ls_to_module(LsPy *py, LsPyValue value);
+
+/* A member of a printed module. In TVM 0.7 those have no decorator. */
+const LsFunc *ls_to_member_func(LsPy *py, LsPyValue value);
 
 const LsFunc *ls_func_named(LsArena *arena, const LsFunc *func, const char *name);
 LsPyValue ls_annotations_value(LsPy *py, LsAnnotations annotations);

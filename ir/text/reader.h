@@ -94,10 +94,18 @@ extern const LsPyType ls_meta_value_type;
 /* `range` within a function. */
 LsPyValue ls_read_range(LsPyCall *call);
 
+/* `with T.let(x, value)` and `T.let(x, value, body)` of TVM 0.11 and before. */
+LsPyValue ls_read_old_let(LsPyCall *call);
+
+/* A variable of TIRx that changes. It points to the buffer of one element that holds it. */
+extern const LsPyType ls_scalar_type;
+LsPyValue ls_declare_scalar(LsReader *reader, const char *name, LsType type, const char *scope,
+                            LsSpan span);
+
 extern const LsPyNative ls_buffer_natives[], ls_scope_natives[], ls_axis_natives[];
 
-/* `T.alloc_buffer` as it is from TVM 0.24 on. */
-LsPyValue ls_read_allocation(LsPyCall *call);
+/* The allocations of TVM 0.24 onward, where `T.alloc_buffer` has a new meaning. */
+extern const LsPyNative ls_tirx_natives[];
 
 /* Adds `tvm.IRModule`. */
 void ls_define_module_values(LsPy *py);

@@ -298,6 +298,10 @@ void ls_timeline_settle(LsTimeline *timeline) {
     LS_EACH (diag, slot->summary->diagnostics) {
       LsDiag *copy = ls_arena_copy(timeline->arena, diag, sizeof *diag);
       copy->step = step->index;
+      LsSpan text = slot->origin.text;
+      if (text.source && diag->span.source)
+        copy->span = (LsSpan){text.source, MIN(text.start + diag->span.start, text.end),
+                              MIN(text.start + diag->span.end, text.end)};
       copy->notes.capacity = copy->labels.capacity = copy->fixes.capacity = 0;
       ls_list_push(timeline->arena, &timeline->diagnostics, copy);
     }

@@ -46,6 +46,7 @@ typedef struct {
   LsTimeline *(*read)(const void *origin, const LsTimeline *like, GCancellable *cancellable);
   const void *origin;
   const char *stamp; /* equal only for the same content, also in another timeline */
+  LsSpan text;       /* set if what is read is a copy of this part of a larger source */
 } LsOrigin;
 
 LsStep *ls_timeline_defer_step(LsTimeline *timeline, LsStep fields, LsOrigin origin);

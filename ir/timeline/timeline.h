@@ -34,6 +34,7 @@ typedef struct {
   const char *text;
   const LsSource *edited; /* where steps are edits of a source file: its text, which diffs show */
   const char *relax;      /* the Relax functions as TVMScript, indented for a module; or NULL */
+  const LsSource *kernel_source; /* the code that AutoFuse made of this graph, or NULL */
 } LsSnapshot;
 
 typedef enum {

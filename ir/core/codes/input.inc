@@ -95,3 +95,20 @@
     .advice = "Open the script itself, or run it under `loopscope record`.",
     .example = "TVMError: Check failed: (ret == 0) is false",
 },
+{
+    .name = "input/kept-as-text",
+    .summary = "Printed IR holds something that Loopscope does not model.",
+    .why = "TVM's printer changes with each release, and back ends add statements of their own. "
+           "Such a statement is shown and compared as text, but cannot be run or checked. Only the "
+           "first in each function is reported.",
+    .advice = "Nothing needs to be done to read and compare the rest.",
+    .example = "with T.hint(\"keep in registers\"):",
+},
+{
+    .name = "input/guessed",
+    .summary = "A post or a log had to be mended before it could be read.",
+    .why = "Forums drop indentation and mix prose with code. Indentation is guessed from where each "
+           "name is used, which can misplace a statement that uses no loop variable.",
+    .advice = "Compare the program with the original, or open the script itself.",
+    .example = "for i in range(8):\nB[i] = A[i]",
+},

@@ -189,6 +189,20 @@ static gboolean read_heading(Reader *self, const char *line) {
   return TRUE;
 }
 
+/* The dump lists an operator's attributes in no particular order. */
+static void sort_ir_attrs(LsOpAttrs attrs) {
+  for (int i = 1; i < attrs.len; i++) {
+    for (LsOpAttr *at = &attrs.items[i];
+         at > attrs.items && g_str_has_prefix(at[0].key, "ir_attr.") &&
+         g_str_has_prefix(at[-1].key, "ir_attr.") && strcmp(at[-1].key, at[0].key) > 0;
+         at--) {
+      LsOpAttr later = at[-1];
+      at[-1] = at[0];
+      at[0] = later;
+    }
+  }
+}
+
 static void read_line(Reader *self, LsSpan span) {
   LsArena *arena = self->arena;
   const char *raw = ls_span_text(arena, span);
@@ -215,8 +229,9 @@ static void read_line(Reader *self, LsSpan span) {
 }
 
 gboolean ls_is_ascgraph(const LsSource *source) {
-  return g_regex_match_simple("\\A\\s*+(=++\\s++)?Graph: .*+\\n\\s*+(Sizes:|====)", source->text,
-                              G_REGEX_RAW, 0);
+  return strstr(source->text, "Graph: ") &&
+         g_regex_match_simple("^[ \\t]*+Graph: .*+\\n\\s*+(Sizes:|====)", source->text,
+                              G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
 const LsOpGraph *ls_read_ascgraph(LsArena *arena, const LsSource *source, LsDiags *diags) {
@@ -224,8 +239,11 @@ const LsOpGraph *ls_read_ascgraph(LsArena *arena, const LsSource *source, LsDiag
   reader.builder = ls_graph_builder_new(reader.graph);
   for (int line = 1; line <= source->n_lines; line++)
     read_line(&reader, ls_source_line(source, line));
+  LS_EACH (node, reader.graph->nodes)
+    sort_ir_attrs(node.attrs);
 
-  gboolean is_framed = source->text[strspn(source->text, " \t\r\n")] == '=';
+  gboolean is_framed =
+      strstr(source->text, "VIEW 1") || source->text[strspn(source->text, " \t\r\n")] == '=';
   if (reader.graph->nodes.len == 0 || (is_framed && !strstr(source->text, "End of Dump")))
     ls_list_push(arena, diags,
                  ls_diag_new(arena, "input/truncated", ls_source_line(source, source->n_lines),

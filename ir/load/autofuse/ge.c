@@ -4,6 +4,7 @@
 #include "ir/load/autofuse/builder.h"
 #include "ir/load/autofuse/prototext.h"
 
+#include <cJSON.h>
 #include <string.h>
 
 enum {
@@ -63,13 +64,19 @@ static const char *value_text(LsArena *arena, const LsProtoField *attribute) {
   return ls_format(arena, "%s… #%08x", start, g_str_hash(text));
 }
 
-/* Schedule data is protobuf text inside a string. What cannot be parsed gives no fields. */
-static const LsProtoField *attr_group(LsArena *arena, const LsProtoField *attribute,
-                                      const char *group) {
+/* Schedule data is protobuf text inside a string, except in `ge_proto`, where @attribute is the
+ * message itself. What cannot be parsed gives no fields. */
+static LsProtoField nested_message(LsArena *arena, const LsProtoField *attribute) {
   const char *text = ls_proto_value(attribute, "s");
   LsDiag *ignored;
-  LsProtoField message =
-      ls_proto_parse(arena, ls_source_new(arena, "", text, strlen(text)), &ignored);
+  if (attribute && !*text)
+    return *attribute;
+  return ls_proto_parse(arena, ls_source_new(arena, "", text, strlen(text)), &ignored);
+}
+
+static const LsProtoField *attr_group(LsArena *arena, const LsProtoField *attribute,
+                                      const char *group) {
+  LsProtoField message = nested_message(arena, attribute);
   LS_EACH (definition, message.fields)
     if (ls_proto_find(&definition, group))
       return ls_proto_find(&definition, group);
@@ -88,7 +95,7 @@ static void add_attribute(LsArena *arena, LsOpNode *node, const char *key,
     const LsProtoField *schedule =
         ls_proto_find(attr_group(arena, attribute, "asc_node_attr_group"), "sched");
     add_list(arena, node, "axis", ls_proto_values(arena, schedule, "axis"));
-  } else if (!is_bookkeeping(key)) {
+  } else if (!is_bookkeeping(key) && !g_str_equal(key, "ascgraph")) {
     ls_list_push(arena, &node->attrs, (LsOpAttr){key, value_text(arena, attribute)});
   }
 }
@@ -98,13 +105,31 @@ static const char *tensor_text(LsArena *arena, const char *type, LsStrings shape
                    ls_strings_join(arena, shape, ", "));
 }
 
-static const LsProtoField *port_attribute(LsArena *arena, const LsProtoField *node,
-                                          const char *what, int port) {
-  const char *name = ls_format(arena, "output_desc_%s:%d", what, port);
+static const LsProtoField *find_attribute(const LsProtoField *node, const char *name) {
   for (int i = 0; i < node->fields.len; i++)
     if (g_str_equal(ls_proto_value(&node->fields.items[i], "name"), name))
       return &node->fields.items[i];
   return NULL;
+}
+
+static const LsProtoField *port_attribute(LsArena *arena, const LsProtoField *node,
+                                          const char *what, int port) {
+  return find_attribute(node, ls_format(arena, "output_desc_%s:%d", what, port));
+}
+
+/* With 20 outputs or more, each is described by one attribute that holds JSON. */
+static void add_json_results(LsArena *arena, LsOpNode *node, const LsProtoField *message) {
+  const LsProtoField *port;
+  while ((port = find_attribute(message, ls_format(arena, "output_desc_%d", node->results.len)))) {
+    cJSON *json = cJSON_Parse(ls_proto_value(port, "s"));
+    const char *type = cJSON_GetStringValue(cJSON_GetObjectItem(json, "dtype"));
+    const cJSON *extents = cJSON_GetObjectItem(json, "shape"), *extent;
+    LsStrings shape = {0};
+    cJSON_ArrayForEach (extent, extents)
+      ls_list_push(arena, &shape, ls_format(arena, "%.0f", extent->valuedouble));
+    ls_list_push(arena, &node->results, tensor_text(arena, type ? type : "", shape));
+    cJSON_Delete(json);
+  }
 }
 
 static void add_onnx_results(LsArena *arena, LsOpNode *node, const LsProtoField *message) {
@@ -143,6 +168,8 @@ static void read_node(Reader *self, const LsProtoField *message, int group) {
       link_input(self, field.value);
     else if (g_str_equal(field.name, "attribute"))
       add_attribute(arena, node, ls_proto_value(&field, "name"), &field);
+    else if (g_str_equal(field.name, "attr_groups"))
+      add_attribute(arena, node, field.name, &field);
     else if (g_str_equal(field.name, "attr"))
       add_attribute(arena, node, ls_proto_value(&field, "key"), &field);
     else if (g_str_equal(field.name, "output_desc"))
@@ -151,6 +178,7 @@ static void read_node(Reader *self, const LsProtoField *message, int group) {
                                ls_proto_values(arena, ls_proto_find(&field, "shape"), "dim")));
   }
   add_onnx_results(arena, node, message);
+  add_json_results(arena, node, message);
 }
 
 static int add_group(Reader *self, const LsProtoField *message, int parent) {
@@ -159,21 +187,50 @@ static int add_group(Reader *self, const LsProtoField *message, int parent) {
   return ls_op_graph_add_group(self->graph, group);
 }
 
+/* A `ge:AscGraph` node holds its body in a string. That becomes a group of the node's name. */
+static void read_fused_body(Reader *self, const LsProtoField *owner, int parent) {
+  LsArena *arena = self->arena;
+  LsProtoField body = nested_message(arena, find_attribute(owner, "ascgraph"));
+  int group = ls_proto_find(&body, "asc_node") ? add_group(self, owner, parent) : LS_NO_OP_GROUP;
+  LS_EACH (inner, body.fields) {
+    if (!g_str_equal(inner.name, "asc_node"))
+      continue;
+    const LsProtoField *attr = ls_proto_find(&inner, "attr");
+    LsOpNode *node =
+        ls_graph_builder_add(self->builder, (LsOpNode){.name = ls_proto_value(attr, "name"),
+                                                       .type = ls_proto_value(attr, "type"),
+                                                       .group = group,
+                                                       .span = owner->span});
+    add_list(arena, node, "axis", ls_proto_values(arena, ls_proto_find(attr, "sched"), "axis"));
+    LS_EACH (field, inner.fields) {
+      if (g_str_equal(field.name, "input_src"))
+        link_input(self, ls_format(arena, "%s:%s", ls_proto_value(&field, "src_node_name"),
+                                   ls_proto_value(&field, "src_out_index")));
+      else if (g_str_equal(field.name, "outputs"))
+        add_list(arena, node, "y.repeats",
+                 ls_proto_values(arena, ls_proto_find(&field, "attr"), "repeats"));
+    }
+  }
+}
+
 static void read_graph(Reader *self, const LsProtoField *graph, int group) {
   LS_EACH (field, graph->fields) {
     if (!g_str_equal(field.name, "node") && !g_str_equal(field.name, "op"))
       continue;
     const LsProtoField *body = ls_proto_find(ls_proto_find(&field, "attribute"), "g");
-    if (body && g_str_equal(ls_proto_value(&field, "op_type"), "subgraph"))
+    if (body && g_str_equal(ls_proto_value(&field, "op_type"), "subgraph")) {
       read_graph(self, body, add_group(self, &field, group));
-    else
+    } else {
       read_node(self, &field, group);
+      read_fused_body(self, &field, group);
+    }
   }
 }
 
 gboolean ls_is_ge_graph(const LsSource *source) {
   /* A few scalar fields, such as the version, may come before the graph. */
-  return g_regex_match_simple("\\A\\s*+(\\w++: [^\\n]*+\\s++){0,8}graph \\{", source->text,
+  return strstr(source->text, "graph {") &&
+         g_regex_match_simple("\\A\\s*+((\\w++: |#)[^\\n]*+\\s++){0,12}graph \\{", source->text,
                               G_REGEX_RAW, 0);
 }
 

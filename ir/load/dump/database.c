@@ -131,6 +131,7 @@ gboolean ls_dump_add_database(LsTimeline *timeline, const LsDumpFolder *folder,
     const LsModule *module = line.end > line.start ? read_workload(timeline, line) : NULL;
     if (!module)
       continue;
+    timeline->dialect = MAX(timeline->dialect, module->dialect);
     LsScheduleRun run = ls_schedule_run_start(timeline, module, 0, line);
     run.step->title = ls_format(timeline->arena, "workload %d", number);
     /* Each workload gets an equal share of the steps that are left. */

@@ -9,6 +9,10 @@ typedef struct {
   int parent; /* an earlier entry, or -1 */
   LsSpan span;
   LsDiag *failure; /* what was recorded as having gone wrong here, or NULL */
+
+  /* For a graph that AutoFuse has finished: its name, and the paths of what was made of it. */
+  const char *final_graph;
+  const char *kernel_source, *tile_values;
 } LsDumpEntry;
 typedef LS_LIST(LsDumpEntry) LsDumpEntries;
 
@@ -29,6 +33,26 @@ gboolean ls_dump_list_recording(LsTimeline *timeline, const LsDumpFolder *folder
 gboolean ls_dump_list_numbered(LsTimeline *timeline, const LsDumpFolder *folder,
                                LsDumpEntries *entries);
 
+/* TileLang numbers its passes across the folders of its phases. These become one folder, whose
+ * files are named "phase/file". */
+void ls_dump_join_phases(LsArena *arena, LsDumpFolders *folders);
+
+/* Runs of digits compare as numbers, so that `2_a` comes before `10_a`. */
+int ls_dump_compare_names(const char *a, const char *b);
+
+/* Whether @folder holds what AutoFuse builds from its graphs, and no snapshots. */
+gboolean ls_dump_is_build_folder(const LsDumpFolder *folder);
+
+/* Gives a kernel's source and tile values in @folder to the entries of its final graphs, or entries
+ * of their own if there are none. The second function reads them. */
+void ls_dump_find_kernel_files(LsArena *arena, const LsDumpFolder *folder, LsDumpEntries *entries);
+void ls_dump_add_kernel_files(LsTimeline *reading, const LsDumpEntry *entry);
+
 /* A tuning database has no snapshots: its steps are replayed straight into @timeline. */
 gboolean ls_dump_add_database(LsTimeline *timeline, const LsDumpFolder *folder,
                               GCancellable *cancellable);
+
+/* Each gives a new @reading its one step. The first reads whatever kind of snapshot @source is. */
+void ls_dump_read(LsTimeline *reading, const LsSource *source, const LsTimeline *like,
+                  GCancellable *cancellable);
+void ls_dump_add_text(LsTimeline *reading, const LsSource *source);

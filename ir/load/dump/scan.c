@@ -17,10 +17,13 @@ typedef struct {
   int n_entries;
 } Scan;
 
-/* Runs of digits compare as numbers, so that `2_a` comes before `10_a`. */
-static int compare_names(const void *first, const void *second) {
-  const char *a = *(const char *const *)first;
-  const char *b = *(const char *const *)second;
+static int rank_of_word(const char *rest) {
+  if (g_str_has_prefix(rest, "before.") || g_str_has_prefix(rest, "input."))
+    return -1;
+  return g_str_has_prefix(rest, "final.");
+}
+
+int ls_dump_compare_names(const char *a, const char *b) {
   while (*a && *b) {
     if (!g_ascii_isdigit(*a) || !g_ascii_isdigit(*b)) {
       if (*a != *b)
@@ -37,12 +40,13 @@ static int compare_names(const void *first, const void *second) {
     a = a_end;
     b = b_end;
   }
-  /* Of a pass's two snapshots, the one before it comes first. */
-  if (g_str_has_prefix(a, "after.") && g_str_has_prefix(b, "before."))
-    return 1;
-  if (g_str_has_prefix(a, "before.") && g_str_has_prefix(b, "after."))
-    return -1;
-  return (guchar)*a - (guchar)*b;
+  /* Where names part at one of these words, the word gives the order. */
+  int order = rank_of_word(a) - rank_of_word(b);
+  return order ? order : (guchar)*a - (guchar)*b;
+}
+
+static int compare_names(const void *a, const void *b) {
+  return ls_dump_compare_names(*(const char *const *)a, *(const char *const *)b);
 }
 
 /* TileLang keeps its traces in a hidden folder. */
@@ -98,4 +102,52 @@ gboolean ls_dump_scan(LsArena *arena, const char *path, LsDumpFolders *folders, 
     length--;
   LsDumpFolder top = {ls_strndup(arena, path, length), ""};
   return scan_folder(&(Scan){arena, visited, folders}, top, 0, error);
+}
+
+static gboolean is_phase(const LsDumpFolder *folder) {
+  LS_EACH (name, folder->files)
+    if (g_ascii_isdigit(*name) && (strstr(name, "_before.") || strstr(name, "_after.")))
+      return *folder->name != '\0';
+  return FALSE;
+}
+
+/* The folder above @folder, and after it the "run2_" that marks a later compilation. */
+static const char *compilation_of(LsArena *arena, const LsDumpFolder *folder) {
+  const char *name = strrchr(folder->path, '/') + 1;
+  gsize n_digits = g_str_has_prefix(name, "run") ? strspn(name + strlen("run"), "0123456789") : 0;
+  return ls_strndup(arena, folder->path,
+                    name - folder->path + (n_digits ? strlen("run") + n_digits : 0));
+}
+
+static int compare_base_names(const void *a, const void *b) {
+  return ls_dump_compare_names(strchr(*(const char *const *)a, '/'),
+                               strchr(*(const char *const *)b, '/'));
+}
+
+void ls_dump_join_phases(LsArena *arena, LsDumpFolders *folders) {
+  g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
+  LsDumpFolders joined = {0};
+  LsIntegers compilations = {0};
+  LS_EACH (folder, *folders) {
+    if (!is_phase(&folder)) {
+      ls_list_push(arena, &joined, folder);
+      continue;
+    }
+    const char *key = compilation_of(arena, &folder);
+    const char *phase = strrchr(folder.path, '/') + 1;
+    if (!g_hash_table_contains(positions, key)) {
+      g_hash_table_insert(positions, (char *)key, GINT_TO_POINTER(joined.len));
+      ls_list_push(arena, &compilations, joined.len);
+      ls_list_push(arena, &joined,
+                   (LsDumpFolder){ls_strndup(arena, folder.path, phase - 1 - folder.path), ""});
+    }
+    LsDumpFolder *run = &joined.items[GPOINTER_TO_INT(g_hash_table_lookup(positions, key))];
+    LS_EACH (name, folder.files)
+      ls_list_push(arena, &run->files, ls_format(arena, "%s/%s", phase, name));
+  }
+  LS_EACH (position, compilations) {
+    LsStrings files = joined.items[position].files;
+    qsort(files.items, files.len, sizeof *files.items, compare_base_names);
+  }
+  *folders = joined;
 }

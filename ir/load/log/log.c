@@ -2,14 +2,14 @@
 
 #include "ir/core/walk.h"
 #include "ir/load/log/reading.h"
-#include "ir/python/python.h"
+#include "ir/load/log/tidy.h"
 #include "ir/tensorize/comparison.h"
 #include "ir/text/legacy/legacy.h"
 
 #include <string.h>
 
 static const char ANY_ERROR[] =
-    "(?:ScheduleError|TVMError|InternalError|Error message|Check failed):.*";
+    "(?:ScheduleError|TVMError|InternalError|Error message|Check failed|^[\\w.]++(?<=Error)):.*";
 
 static LsSpan whole(const LsSource *source) {
   return (LsSpan){source, 0, source->length};
@@ -23,10 +23,6 @@ static LsSpan after(LsSpan span) {
   return span.source ? between(span, (LsSpan){0}) : span;
 }
 
-static void parse(LsPy *py, void *source) {
-  ls_py_parse(py, source);
-}
-
 /* A script may quote an error in a comment or a string; a log is no Python. */
 gboolean ls_is_log(const LsSource *source) {
   /* Every input comes by here, and a plain search is far quicker than the pattern. */
@@ -34,9 +30,8 @@ gboolean ls_is_log(const LsSource *source) {
   if (!may_hold_error || !ls_log_find(whole(source), ANY_ERROR).source)
     return FALSE;
   g_autoptr(LsArena) arena = ls_arena_new();
-  g_autoptr(LsPy) py = ls_py_new(arena, NULL);
-  const LsPyError *error = ls_py_try(py, parse, (void *)source);
-  return error && ls_log_find(whole(source), ls_format(arena, "^[^#\\n]*?%s", ANY_ERROR)).source;
+  return ls_log_find(whole(source), ls_format(arena, "^[^#\\n]*?%s", ANY_ERROR)).source &&
+         !ls_is_python(source);
 }
 
 /* @module, unless it is NULL, is the program before the call that @diag is about. */
@@ -44,6 +39,8 @@ static void add_steps(const LsLog *log, const LsModule *module, const char *titl
   LsStep input = {.parent = -1, .title = "input", .snapshot = {LS_SNAPSHOT_LOOPS, module}};
   if (!module)
     input.snapshot = (LsSnapshot){.kind = LS_SNAPSHOT_TEXT, .text = log->source->text};
+  else
+    log->timeline->dialect = module->dialect;
   ls_timeline_add_step(log->timeline, input);
   LsStep failed = {.title = title, .span = diag->span, .status = LS_STEP_FAILED};
   ls_timeline_add_diag(log->timeline, diag, ls_timeline_add_step(log->timeline, failed)->index);
@@ -80,11 +77,11 @@ static LsDiag *explain_guarded_tile(const LsLog *log, LsLoggedProgram logged, Ls
   return diag;
 }
 
-static LsDiag *quote_error(const LsLog *log, LsSpan message, LsIds marked) {
-  LsDiag *diag = ls_diag_new(log->arena, "input/logged-error", message, "%s",
-                             ls_span_text(log->arena, message));
+static LsDiag *quote_error(LsArena *arena, LsSpan message, LsIds marked) {
+  LsDiag *diag =
+      ls_diag_new(arena, "input/logged-error", message, "%s", ls_span_text(arena, message));
   LS_EACH (id, marked)
-    ls_diag_label(log->arena, diag, id, "marked by TVM");
+    ls_diag_label(arena, diag, id, "marked by TVM");
   return diag;
 }
 
@@ -109,46 +106,18 @@ static gboolean read_schedule_error(const LsLog *log) {
   else if (logged.module && ls_primitive_find(name))
     diag = ls_log_reenact(log, logged, ls_primitive_find(name), message);
   if (!diag)
-    diag = quote_error(log, message, logged.marked);
+    diag = quote_error(arena, message, logged.marked);
   if (!logged.module)
     ls_diag_note(arena, diag, "the program that TVM printed with this error could not be read");
   add_steps(log, logged.module, *name ? name : "the failed call", diag);
   return TRUE;
 }
 
-/* The post as a script. Its prose becomes comments, so that saving the result loses none of it. */
-static const char *code_among_prose(const LsLog *log) {
-  g_autoptr(GRegex) opener =
-      g_regex_new("^(?:(?:import|from) [\\w.]++(?: (?:import|as) .*+)?$|(?:def|class|for|with|if) "
-                  ".*:$|@[\\w.]++(?:\\(.*)?$|"
-                  "[A-Za-z_][\\w.]*+(?:, ?\\w++)*+,? *+= *+\\S|[A-Za-z_][\\w.]*+[\\[(].*[(),]$)",
-                  G_REGEX_RAW, 0, NULL);
-  g_autoptr(GString) code = g_string_new("");
-  gboolean in_code = FALSE;
-  for (int number = 1; number <= log->source->n_lines; number++) {
-    const char *line = ls_span_text(log->arena, ls_source_line(log->source, number));
-    gboolean continues = in_code && (!*line || strchr(" \t)]", *line));
-    in_code = continues || g_regex_match(opener, line, 0, NULL);
-    g_string_append_printf(code, "%s%s\n", in_code || !*line ? "" : "# ", line);
-  }
-  return ls_strdup(log->arena, code->str);
-}
-
-/* TRUE if the post's own script shows a fault. */
-static gboolean replay_quoted_script(const LsLog *log) {
-  const LsTimeline *replayed = ls_log_load(log, code_among_prose(log));
-  gboolean shows_fault = FALSE;
-  LS_EACH (diag, replayed->diagnostics)
-    shows_fault |=
-        diag->severity == LS_SEVERITY_ERROR && !g_str_has_prefix(diag->code->name, "input/");
-  if (!shows_fault)
-    return FALSE;
-  LS_EACH (step, replayed->steps)
-    ls_timeline_add_step(log->timeline, *step);
-  LS_EACH (diag, replayed->diagnostics)
-    ls_timeline_add_diag(log->timeline, diag, diag->step);
-  log->timeline->source = replayed->source;
-  return TRUE;
+static gboolean shows_fault(const LsTimeline *script) {
+  LS_EACH (diag, script->diagnostics)
+    if (diag->severity == LS_SEVERITY_ERROR && !g_str_has_prefix(diag->code->name, "input/"))
+      return TRUE;
+  return FALSE;
 }
 
 static const LsModule *quoted_flat_ir(const LsLog *log) {
@@ -161,14 +130,36 @@ static const LsModule *quoted_flat_ir(const LsLog *log) {
   return read.module;
 }
 
+LsDiag *ls_log_quote_error(LsArena *arena, LsSpan within) {
+  /* TVM's traceback starts with a line that names the error, and ends with what it is. */
+  LsSpan message = ls_log_find(within, ANY_ERROR);
+  while (message.source && strstr(ls_span_text(arena, message), "Traceback (most")) {
+    LsSpan later = ls_log_find((LsSpan){within.source, message.end, within.end}, ANY_ERROR);
+    if (!later.source)
+      break;
+    message = later;
+  }
+  return message.source ? quote_error(arena, message, (LsIds){0}) : NULL;
+}
+
 void ls_load_log(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options) {
-  LsLog log = {timeline, timeline->arena, ls_log_tidy(timeline->arena, source), options};
+  LsLog log = {timeline, timeline->arena, ls_undo_pasting(timeline->arena, source), options};
   timeline->source = source;
-  if (read_schedule_error(&log) || replay_quoted_script(&log))
+  if (read_schedule_error(&log))
     return;
+  LsDiags warnings = {0};
+  const LsTimeline *script = ls_log_script(&log, &warnings);
+  if (shows_fault(script)) {
+    ls_log_take_script(&log, script, warnings);
+    return;
+  }
   const LsModule *module = quoted_flat_ir(&log);
+  if (!module && ls_timeline_last_shown_step(script) >= 0)
+    module = ls_timeline_snapshot(script, ls_timeline_last_shown_step(script))->module;
   LsDiag *diag = ls_log_stage_error(&log, module);
   if (!diag)
-    diag = quote_error(&log, ls_log_find(whole(log.source), ANY_ERROR), (LsIds){0});
+    diag = ls_log_quote_error(log.arena, whole(log.source));
+  if (!diag)
+    diag = ls_log_quote_error(log.arena, whole(source));
   add_steps(&log, module, "the failed call", diag);
 }

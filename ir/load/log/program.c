@@ -29,7 +29,11 @@ LsLoggedProgram ls_log_program(const LsLog *log, LsSpan text) {
   if (!start.source)
     return (LsLoggedProgram){0};
   text.start = start.start;
-  g_auto(GStrv) lines = g_strsplit(ls_log_unjoin(arena, ls_span_text(arena, text)), "\n", -1);
+  g_autoptr(GRegex) underline =
+      g_regex_new("^[ \\t]*+\\^[ ^]*+$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autofree char *bare =
+      g_regex_replace_literal(underline, ls_span_text(arena, text), -1, 0, "", 0, NULL);
+  g_auto(GStrv) lines = g_strsplit(ls_log_mend_lines(arena, bare ? bare : ""), "\n", -1);
 
   /* Blank lines in front keep each statement at its line of the log. */
   g_autoptr(GString) script = g_string_new("");
@@ -40,8 +44,7 @@ LsLoggedProgram ls_log_program(const LsLog *log, LsSpan text) {
   for (int i = 0; lines[i]; i++) {
     if (g_regex_match_simple("^\\s*+# \\w++\\.\\w++#\\d", lines[i], G_REGEX_RAW, 0))
       ls_list_push(arena, &marked_lines, first_line + i + 1);
-    gboolean is_underline = strspn(lines[i], " ^") == strlen(lines[i]);
-    g_string_append_printf(script, "%s\n", is_underline ? "" : lines[i]);
+    g_string_append_printf(script, "%s\n", lines[i]);
   }
 
   LsLoggedProgram logged = {.module = module_of(ls_log_load(log, script->str))};
@@ -88,7 +91,7 @@ static const char *as_function(LsArena *arena, const char *fragment) {
 }
 
 const LsStmt *ls_log_fragment(const LsLog *log, LsSpan text) {
-  const char *fragment = ls_log_unjoin(log->arena, ls_span_text(log->arena, text));
+  const char *fragment = ls_log_mend_lines(log->arena, ls_span_text(log->arena, text));
   const LsModule *module = module_of(ls_log_load(log, as_function(log->arena, fragment)));
   const LsStmt *stmt = module && module->funcs.len == 1 ? module->funcs.items[0]->root->body : NULL;
   if (!stmt || stmt->kind != LS_STMT_BLOCK)

@@ -6,7 +6,7 @@
 typedef struct {
   LsTimeline *timeline;
   LsArena *arena;
-  const LsSource *source; /* as ls_log_tidy() leaves it */
+  const LsSource *source; /* as ls_undo_pasting() leaves it */
   const LsLoadOptions *options;
 } LsLog;
 
@@ -18,18 +18,20 @@ typedef struct {
 
 /* text.c */
 
-/* Without colour escapes, curly quotes, Markdown fences and line prefixes; line for line. */
-const LsSource *ls_log_tidy(LsArena *arena, const LsSource *source);
-
 /* The first match of @pattern in @within, or its group 1 if it has one; `{0}` if there is none. */
 LsSpan ls_log_find(LsSpan within, const char *pattern);
 
-/* TVMScript whose lines were joined, with a statement to a line again. Other text stays as it is.
- */
-const char *ls_log_unjoin(LsArena *arena, const char *text);
+/* TVMScript with its lines and their indentation back, if it has lost them. */
+const char *ls_log_mend_lines(LsArena *arena, const char *text);
 
 /* Loads @text as a script that lives as long as the log's timeline. */
 const LsTimeline *ls_log_load(const LsLog *log, const char *text);
+
+/* post.c */
+
+/* The code among the log's prose, as a script. What had to be guessed adds to @warnings. */
+const LsTimeline *ls_log_script(const LsLog *log, LsDiags *warnings);
+void ls_log_take_script(const LsLog *log, const LsTimeline *script, LsDiags warnings);
 
 /* program.c */
 

@@ -74,7 +74,7 @@ LsDiag *ls_log_stage_error(const LsLog *log, const LsModule *module) {
     if (ls_log_find(all, "kGroupRoot \\(4 vs\\. 1\\)").source)
       ls_diag_note(log->arena, diag,
                    "in `(4 vs. 1)`, 4 is kScope, which `compute_at` sets, and 1 is kGroupRoot");
-    if (module && ls_diag_is(diag, "attach/output-not-root"))
+    if (module && module->funcs.len > 0 && ls_diag_is(diag, "attach/output-not-root"))
       name_the_output(log->arena, ls_list_last(module->funcs), diag);
     return diag;
   }
