@@ -1,7 +1,7 @@
 # The other programs look for this one beside themselves.
 layout_helper = executable(
   'loopscope-layout',
-  files('layout/graphviz.c', 'layout/main.c'),
+  files('layout/graphviz.c', 'layout/layers.c', 'layout/main.c', 'layout/nested.c'),
   dependencies: [draw_dep, dependency('libgvc', include_type: 'system')],
   install: true,
 )

@@ -1,6 +1,8 @@
 /* `loopscope graph` */
 #include "render/graph/graph.h"
 #include "app/cli/commands.h"
+#include "render/graph/excerpt.h"
+#include "render/graph/grouping.h"
 #include "render/graph/helper.h"
 
 static LsExit refuse_kind(LsCli *cli, const char *name) {
@@ -34,17 +36,41 @@ static LsPicture *choose_picture(LsCli *cli, const LsTimeline *timeline, const L
   return picture;
 }
 
+static LsPicture *choose_excerpt(LsCli *cli, LsPicture *picture, const char *around, gboolean fold,
+                                 LsExit *status) {
+  if (around) {
+    LsIds centres = {0};
+    LS_EACH (node, picture->nodes)
+      if (g_str_equal(node.key, around) || g_str_equal(node.title, around))
+        ls_list_push(cli->arena, &centres, node.id);
+    if (centres.len > 0)
+      return ls_picture_neighbourhood(cli->arena, picture, centres);
+    *status = ls_cli_fail(cli, "the graph has no node called `%s`", around);
+    return NULL;
+  }
+  if (!fold)
+    return picture;
+  ls_picture_add_automatic_groups(picture);
+  return ls_picture_fold(cli->arena, picture, ls_picture_choose_open_groups(cli->arena, picture));
+}
+
 LsExit ls_command_graph(LsCli *cli) {
   g_autofree char *output = NULL;
   g_autofree char *kind_name = NULL;
   g_autofree char *function = NULL;
+  g_autofree char *around = NULL;
+  gboolean fold = FALSE;
   LsGraphOptions drawing = {0};
   const GOptionEntry options[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write this .svg, .png, .pdf or .dot file",
        "OUT"},
-      {"kind", 0, 0, G_OPTION_ARG_STRING, &kind_name, "Draw this graph", "dataflow|loops|stages"},
+      {"kind", 0, 0, G_OPTION_ARG_STRING, &kind_name, "Draw this graph",
+       "dataflow|loops|stages|operators"},
       {"function", 0, 0, G_OPTION_ARG_STRING, &function,
        "Draw this function, and not the one that the step changed", "NAME"},
+      {"around", 0, 0, G_OPTION_ARG_STRING, &around, "Draw only this node and those near it",
+       "NAME"},
+      {"fold", 0, 0, G_OPTION_ARG_NONE, &fold, "Fold a large graph into groups", NULL},
       {"dark", 0, 0, G_OPTION_ARG_NONE, &drawing.dark, "Draw on a dark background", NULL},
       G_OPTION_ENTRY_NULL,
   };
@@ -62,6 +88,8 @@ LsExit ls_command_graph(LsCli *cli) {
   const LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
   LsExit status = LS_EXIT_USAGE;
   LsPicture *picture = timeline ? choose_picture(cli, timeline, kind, function, &status) : NULL;
+  if (picture)
+    picture = choose_excerpt(cli, picture, around, fold, &status);
   if (!picture)
     return status;
   if (!ls_graph_export(picture, output, &drawing, &error))

@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/loopscope/Loopscope">
+    <file>browse/find-bar.ui</file>
     <file>code-view.ui</file>
     <file>diff-canvas.ui</file>
     <file>diff-view.ui</file>
@@ -8,6 +9,7 @@
     <file>fix-row.ui</file>
     <file>graph-canvas.ui</file>
     <file>graph-view.ui</file>
+    <file>graph/overview.ui</file>
     <file>inspector.ui</file>
     <file>match-view.ui</file>
     <file>problem-card.ui</file>

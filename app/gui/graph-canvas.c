@@ -1,33 +1,47 @@
 #include "app/gui/graph-canvas.h"
 
+#include "app/gui/graph/patches.h"
 #include "app/gui/node-view.h"
 #include "app/gui/support.h"
-#include "render/draw/draw.h"
 
 #include <math.h>
 
 #define MARGIN 20.0
 #define LEGEND_ROOM 32.0
-#define MIN_SCALE 0.002
+#define MIN_SCALE 0.05 /* unless the whole picture needs less */
+#define MIN_READABLE_SCALE 0.5
+#define READING_SCALE 0.85
 #define MAX_SCALE 4.0
 #define MAX_FITTED_SCALE 1.15
 #define ZOOM_PER_NOTCH 1.2
 #define PAN_PER_NOTCH 48.0
 #define CLICK_SLACK 4.0
+#define MAX_FOUND_RINGS 200
+
+typedef enum {
+  FRAMING_AUTOMATIC,
+  FRAMING_WHOLE,
+  FRAMING_BY_USER,
+} Framing;
 
 struct _LsGraphCanvas {
   GtkWidget parent_instance;
   const LsPicture *picture;
   const LsGraphLayout *layout;
+  LsPatches *patches;
+  GskRenderNode *legend; /* NULL until it is needed */
   GArray *selected;
+  GHashTable *found;
+  LsId cursor;
 
   double scale;
   LsGraphPoint origin; /* of the picture, in the widget */
-  gboolean fitted;
+  Framing framing;
+  LsGraphBox framed_size; /* of the widget */
 
   LsGraphPoint pointer;
   LsGraphPoint drag_origin;
-  gboolean has_dragged;
+  gboolean has_dragged, is_double_click;
   double pinch_scale;
 };
 
@@ -35,10 +49,6 @@ static void node_view_init(LsNodeViewInterface *view);
 
 G_DEFINE_FINAL_TYPE_WITH_CODE(LsGraphCanvas, ls_graph_canvas, GTK_TYPE_WIDGET,
                               G_IMPLEMENT_INTERFACE(LS_TYPE_NODE_VIEW, node_view_init))
-
-static LsGraphPoint centre_of(LsGraphBox box) {
-  return (LsGraphPoint){box.x + box.width / 2, box.y + box.height / 2};
-}
 
 static LsGraphBox bounds_of(LsGraphCanvas *self) {
   GtkWidget *widget = GTK_WIDGET(self);
@@ -49,53 +59,117 @@ static LsGraphPoint to_picture(LsGraphCanvas *self, double x, double y) {
   return (LsGraphPoint){(x - self->origin.x) / self->scale, (y - self->origin.y) / self->scale};
 }
 
-LsGraphBox ls_graph_canvas_locate(LsGraphCanvas *self, int position) {
-  LsGraphBox box = self->layout->nodes.items[position];
+static LsGraphBox to_widget(LsGraphCanvas *self, LsGraphBox box) {
   return (LsGraphBox){self->origin.x + box.x * self->scale, self->origin.y + box.y * self->scale,
                       box.width * self->scale, box.height * self->scale};
 }
 
-static int selected_position(LsGraphCanvas *self) {
-  if (!self->layout || self->selected->len == 0)
-    return -1;
-  return ls_picture_find(self->picture, g_array_index(self->selected, LsId, 0));
+LsGraphBox ls_graph_canvas_locate(LsGraphCanvas *self, int position) {
+  return to_widget(self, self->layout->nodes.items[position]);
+}
+
+LsGraphBox ls_graph_canvas_get_view(LsGraphCanvas *self) {
+  LsGraphPoint corner = to_picture(self, 0, 0);
+  LsGraphBox bounds = bounds_of(self);
+  return (LsGraphBox){corner.x, corner.y, bounds.width / self->scale, bounds.height / self->scale};
+}
+
+/* In the picture's coordinates. */
+static gboolean locate_cursor(LsGraphCanvas *self, LsGraphPoint *centre) {
+  LsGraphBox box;
+  if (!self->layout || !ls_graph_locate(self->picture, self->layout, self->cursor, &box))
+    return FALSE;
+  *centre = ls_graph_box_centre(box);
+  return TRUE;
+}
+
+/* Puts @point of the picture at @place in the widget. */
+static void hold(LsGraphCanvas *self, LsGraphPoint point, LsGraphPoint place) {
+  self->origin = (LsGraphPoint){place.x - point.x * self->scale, place.y - point.y * self->scale};
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+  g_signal_emit_by_name(self, "moved");
 }
 
 static void pan(LsGraphCanvas *self, double dx, double dy) {
-  self->origin.x += dx;
-  self->origin.y += dy;
-  self->fitted = FALSE;
-  gtk_widget_queue_draw(GTK_WIDGET(self));
+  self->framing = FRAMING_BY_USER;
+  hold(self, (LsGraphPoint){0}, (LsGraphPoint){self->origin.x + dx, self->origin.y + dy});
 }
 
-static void bring_node_to(LsGraphCanvas *self, int position, LsGraphPoint place) {
-  LsGraphPoint now = centre_of(ls_graph_canvas_locate(self, position));
-  pan(self, place.x - now.x, place.y - now.y);
+void ls_graph_canvas_centre_on(LsGraphCanvas *self, LsGraphPoint point) {
+  self->framing = FRAMING_BY_USER;
+  hold(self, point, ls_graph_box_centre(bounds_of(self)));
+}
+
+static LsGraphBox room_of(LsGraphCanvas *self) {
+  LsGraphBox room = ls_graph_box_grown(bounds_of(self), -MARGIN);
+  room.height -= LEGEND_ROOM - MARGIN / 2;
+  return room;
+}
+
+static double fitting_scale(LsGraphCanvas *self) {
+  LsGraphBox room = room_of(self);
+  return fmin(MAX_FITTED_SCALE, fmin(fmax(room.width, 1) / fmax(self->layout->width, 1),
+                                     fmax(room.height, 1) / fmax(self->layout->height, 1)));
 }
 
 static void zoom_about(LsGraphCanvas *self, double scale, LsGraphPoint fixed) {
+  if (!self->layout)
+    return;
   LsGraphPoint held = to_picture(self, fixed.x, fixed.y);
-  self->scale = CLAMP(scale, MIN_SCALE, MAX_SCALE);
-  pan(self, fixed.x - held.x * self->scale - self->origin.x,
-      fixed.y - held.y * self->scale - self->origin.y);
+  self->scale = fmax(fmin(scale, MAX_SCALE), fmin(MIN_SCALE, fitting_scale(self)));
+  self->framing = FRAMING_BY_USER;
+  hold(self, held, fixed);
 }
 
 void ls_graph_canvas_zoom(LsGraphCanvas *self, double notches) {
-  zoom_about(self, self->scale * pow(ZOOM_PER_NOTCH, notches), centre_of(bounds_of(self)));
+  zoom_about(self, self->scale * pow(ZOOM_PER_NOTCH, notches),
+             ls_graph_box_centre(bounds_of(self)));
+}
+
+/* The first node with a fault, or else with a mark, or else at all. */
+static LsGraphPoint point_of_interest(LsGraphCanvas *self) {
+  LsGraphPoint best = {0};
+  if (locate_cursor(self, &best))
+    return best;
+  int best_rank = -1;
+  for (int i = 0; i < self->picture->nodes.len; i++) {
+    const LsPictureNode *node = &self->picture->nodes.items[i];
+    LsGraphPoint centre = ls_graph_box_centre(self->layout->nodes.items[i]);
+    int rank = node->fault ? 2 : node->mark != LS_GRAPH_MARK_NONE;
+    if (rank > best_rank || (rank == best_rank && centre.y < best.y)) {
+      best_rank = rank;
+      best = centre;
+    }
+  }
+  return best;
+}
+
+/* As near to @wanted as shows no more margin than it must. */
+static double centre_within(double wanted, double extent, double room) {
+  return extent <= room ? extent / 2 : CLAMP(wanted, room / 2, extent - room / 2);
+}
+
+static void frame(LsGraphCanvas *self) {
+  if (!self->layout || self->framing == FRAMING_BY_USER)
+    return;
+  LsGraphBox room = room_of(self);
+  self->scale = fitting_scale(self);
+  if (self->framing == FRAMING_AUTOMATIC && self->scale < MIN_READABLE_SCALE)
+    self->scale = READING_SCALE;
+  LsGraphPoint wanted = point_of_interest(self);
+  hold(self,
+       (LsGraphPoint){centre_within(wanted.x, self->layout->width, room.width / self->scale),
+                      centre_within(wanted.y, self->layout->height, room.height / self->scale)},
+       ls_graph_box_centre(room));
 }
 
 void ls_graph_canvas_fit(LsGraphCanvas *self) {
-  self->fitted = TRUE;
-  if (!self->layout)
-    return;
-  LsGraphBox room = bounds_of(self);
-  room.height -= LEGEND_ROOM - MARGIN / 2;
-  double scale = fmin((room.width - 2 * MARGIN) / fmax(self->layout->width, 1),
-                      (room.height - 2 * MARGIN) / fmax(self->layout->height, 1));
-  self->scale = CLAMP(scale, MIN_SCALE, MAX_FITTED_SCALE);
-  self->origin = (LsGraphPoint){round((room.width - self->layout->width * self->scale) / 2),
-                                round((room.height - self->layout->height * self->scale) / 2)};
-  gtk_widget_queue_draw(GTK_WIDGET(self));
+  self->framing = FRAMING_WHOLE;
+  frame(self);
+}
+
+void ls_graph_canvas_reset(LsGraphCanvas *self) {
+  self->framing = FRAMING_AUTOMATIC;
 }
 
 static void store_selected(LsGraphCanvas *self, LsIds selected) {
@@ -104,38 +178,139 @@ static void store_selected(LsGraphCanvas *self, LsIds selected) {
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+void ls_graph_canvas_set_cursor(LsGraphCanvas *self, LsId cursor) {
+  self->cursor = cursor;
+  LsGraphPoint centre;
+  LsGraphBox view = ls_graph_box_grown(ls_graph_canvas_get_view(self), -MARGIN / self->scale);
+  if (locate_cursor(self, &centre) && !ls_graph_boxes_meet(view, ls_graph_box_at(centre)))
+    hold(self, centre, ls_graph_box_centre(bounds_of(self)));
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+LsId ls_graph_canvas_get_cursor(LsGraphCanvas *self) {
+  return self->cursor;
+}
+
 void ls_graph_canvas_set_selected(LsGraphCanvas *self, LsIds selected) {
   store_selected(self, selected);
-  int position = selected_position(self);
-  if (position < 0 || self->fitted)
-    return;
-  LsGraphPoint centre = centre_of(ls_graph_canvas_locate(self, position));
-  if (!ls_graph_boxes_meet(bounds_of(self), (LsGraphBox){centre.x, centre.y, 0, 0}))
-    bring_node_to(self, position, centre_of(bounds_of(self)));
+  ls_graph_canvas_set_cursor(self, selected.len > 0 ? selected.items[0] : 0);
+}
+
+void ls_graph_canvas_set_found(LsGraphCanvas *self, LsIds found) {
+  g_hash_table_remove_all(self->found);
+  LS_EACH (id, found)
+    g_hash_table_add(self->found, GUINT_TO_POINTER(id));
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void forget_painting(LsGraphCanvas *self) {
+  ls_patches_clear(self->patches);
+  g_clear_pointer(&self->legend, gsk_render_node_unref);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 void ls_graph_canvas_show(LsGraphCanvas *self, const LsPicture *picture,
                           const LsGraphLayout *layout, LsIds selected) {
-  int held = selected_position(self);
-  LsGraphPoint place = centre_of(held >= 0 ? ls_graph_canvas_locate(self, held) : bounds_of(self));
+  LsGraphPoint centre, place = ls_graph_box_centre(bounds_of(self));
+  gboolean was_there = locate_cursor(self, &centre);
+  if (was_there)
+    place = ls_graph_box_centre(to_widget(self, ls_graph_box_at(centre)));
   self->picture = picture;
   self->layout = layout;
+  forget_painting(self);
   store_selected(self, selected);
-  if (self->fitted)
-    ls_graph_canvas_fit(self);
-  else if (selected_position(self) >= 0)
-    bring_node_to(self, selected_position(self), place);
+  if (!locate_cursor(self, &centre))
+    self->cursor = selected.len > 0 ? selected.items[0] : 0;
+  g_signal_emit_by_name(self, "picture-changed");
+  if (!layout)
+    return;
+
+  gboolean is_held =
+      self->framing == FRAMING_BY_USER ||
+      (self->framing == FRAMING_AUTOMATIC && was_there && fitting_scale(self) < MIN_READABLE_SCALE);
+  LsGraphBox whole = {0, 0, layout->width, layout->height};
+  if (is_held && locate_cursor(self, &centre))
+    hold(self, centre, place);
+  else if (!ls_graph_boxes_meet(whole, ls_graph_canvas_get_view(self)) &&
+           self->framing == FRAMING_BY_USER)
+    ls_graph_canvas_centre_on(self, point_of_interest(self));
+  else
+    frame(self);
 }
 
 const LsPicture *ls_graph_canvas_get_picture(LsGraphCanvas *self) {
   return self->picture;
 }
 
-static void ls_graph_canvas_size_allocate(GtkWidget *widget, int width G_GNUC_UNUSED,
-                                          int height G_GNUC_UNUSED, int baseline G_GNUC_UNUSED) {
+const LsGraphLayout *ls_graph_canvas_get_layout(LsGraphCanvas *self) {
+  return self->layout;
+}
+
+static void ls_graph_canvas_size_allocate(GtkWidget *widget, int width, int height,
+                                          int baseline G_GNUC_UNUSED) {
   LsGraphCanvas *self = LS_GRAPH_CANVAS(widget);
-  if (self->fitted)
-    ls_graph_canvas_fit(self);
+  if (width == self->framed_size.width && height == self->framed_size.height)
+    return;
+  self->framed_size = bounds_of(self);
+  frame(self);
+  g_signal_emit_by_name(self, "moved");
+}
+
+static void paint_ring(LsGraphCanvas *self, GtkSnapshot *snapshot, LsShape shape, LsGraphBox box,
+                       guint32 colour) {
+  LsGraphBox place = ls_graph_box_grown(to_widget(self, box), fmax(MARGIN * self->scale / 2, 6));
+  LsGraphBox bounds = bounds_of(self);
+  graphene_rect_t area = GRAPHENE_RECT_INIT(place.x, place.y, place.width, place.height);
+  if (!graphene_rect_intersection(&area, &GRAPHENE_RECT_INIT(0, 0, bounds.width, bounds.height),
+                                  &area))
+    return;
+  cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &area);
+  cairo_translate(cr, round(self->origin.x), round(self->origin.y));
+  cairo_scale(cr, self->scale, self->scale);
+  ls_graph_draw_ring(cr, shape, box, colour);
+  cairo_destroy(cr);
+}
+
+static void paint_ring_of(LsGraphCanvas *self, GtkSnapshot *snapshot, LsId id, guint32 colour) {
+  int node = ls_picture_find(self->picture, id), group = ls_picture_find_group(self->picture, id);
+  if (node >= 0)
+    paint_ring(self, snapshot, self->picture->nodes.items[node].shape,
+               self->layout->nodes.items[node], colour);
+  else if (group != LS_NO_GROUP && self->picture->folds)
+    paint_ring(self, snapshot, LS_SHAPE_LOOP, self->layout->groups.items[group - 1].title, colour);
+  else if (group != LS_NO_GROUP)
+    paint_ring(self, snapshot, LS_SHAPE_GROUP, self->layout->groups.items[group - 1].frame, colour);
+}
+
+static void paint_rings(LsGraphCanvas *self, GtkSnapshot *snapshot, const LsPalette *palette) {
+  if (g_hash_table_size(self->found) > 0) {
+    g_autoptr(LsArena) arena = ls_arena_new();
+    LsIntegers nodes =
+        ls_box_index_find(arena, self->layout->node_index, ls_graph_canvas_get_view(self));
+    for (int i = 0, n_rings = 0; i < nodes.len && n_rings < MAX_FOUND_RINGS; i++) {
+      const LsPictureNode *node = &self->picture->nodes.items[nodes.items[i]];
+      if (!g_hash_table_contains(self->found, GUINT_TO_POINTER(node->id)))
+        continue;
+      paint_ring(self, snapshot, node->shape, self->layout->nodes.items[nodes.items[i]],
+                 palette->found);
+      n_rings++;
+    }
+  }
+  if (gtk_widget_has_visible_focus(GTK_WIDGET(self)))
+    paint_ring_of(self, snapshot, self->cursor, palette->line);
+  for (guint i = 0; i < self->selected->len; i++)
+    paint_ring_of(self, snapshot, g_array_index(self->selected, LsId, i), palette->selection);
+}
+
+static GskRenderNode *new_legend(const LsPicture *picture, const LsPalette *palette) {
+  LsGraphBox size = ls_graph_legend_size(picture);
+  GskRenderNode *legend = gsk_cairo_node_new(&GRAPHENE_RECT_INIT(0, 0, size.width, size.height));
+  cairo_t *cr = gsk_cairo_node_get_draw_context(legend);
+  ls_cairo_set_colour(cr, palette->background, 0.85);
+  cairo_paint(cr);
+  ls_graph_draw_legend(cr, picture, palette);
+  cairo_destroy(cr);
+  return legend;
 }
 
 static void ls_graph_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
@@ -144,22 +319,26 @@ static void ls_graph_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
     return;
   const LsPalette *palette = ls_palette(ls_is_dark());
   LsGraphBox bounds = bounds_of(self);
-  cairo_t *cr =
-      gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, bounds.width, bounds.height));
-  cairo_save(cr);
-  cairo_translate(cr, self->origin.x, self->origin.y);
-  cairo_scale(cr, self->scale, self->scale);
-  ls_graph_draw(cr, self->picture, self->layout, palette,
-                (LsIds){(LsId *)self->selected->data, self->selected->len, 0});
-  cairo_restore(cr);
+  LsGraphLook look = {self->picture,
+                      self->layout,
+                      palette,
+                      {self->scale, self->scale},
+                      gtk_widget_get_scale_factor(widget)};
+  ls_patches_paint(
+      self->patches, snapshot, look,
+      (LsGraphBox){-round(self->origin.x), -round(self->origin.y), bounds.width, bounds.height});
+  paint_rings(self, snapshot, palette);
 
-  cairo_translate(cr, MARGIN / 2, bounds.height - LEGEND_ROOM);
-  LsGraphBox legend = ls_graph_legend_size(self->picture);
-  cairo_rectangle(cr, 0, 0, legend.width, legend.height);
-  ls_cairo_set_colour(cr, palette->background, 0.85);
-  cairo_fill(cr);
-  ls_graph_draw_legend(cr, self->picture, palette);
-  cairo_destroy(cr);
+  if (!self->legend)
+    self->legend = new_legend(self->picture, palette);
+  gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(MARGIN / 2, bounds.height - LEGEND_ROOM));
+  gtk_snapshot_append_node(snapshot, self->legend);
+}
+
+static gboolean is_foldable(LsGraphCanvas *self, LsId id) {
+  int node = id ? ls_picture_find(self->picture, id) : -1;
+  return id && self->picture->folds &&
+         (node < 0 || self->picture->nodes.items[node].shape == LS_SHAPE_GROUP);
 }
 
 static LsId id_at(LsGraphCanvas *self, double x, double y) {
@@ -167,7 +346,9 @@ static LsId id_at(LsGraphCanvas *self, double x, double y) {
 }
 
 static LsId node_view_node_at(LsNodeView *view, double x, double y) {
-  return id_at(LS_GRAPH_CANVAS(view), x, y);
+  LsGraphCanvas *self = LS_GRAPH_CANVAS(view);
+  LsId id = id_at(self, x, y);
+  return is_foldable(self, id) ? 0 : id;
 }
 
 static void node_view_pick(LsNodeView *view, double x, double y) {
@@ -209,11 +390,26 @@ static void on_drag_update(LsGraphCanvas *self, double dx, double dy) {
   pan(self, self->drag_origin.x + dx - self->origin.x, self->drag_origin.y + dy - self->origin.y);
 }
 
+static void on_pressed(LsGraphCanvas *self, int n_presses) {
+  self->is_double_click = n_presses == 2;
+}
+
+/* The first click of two has folded or unfolded a group already. */
+static void click(LsGraphCanvas *self, LsId id) {
+  if (self->is_double_click) {
+    if (id && id == self->cursor && !is_foldable(self, id))
+      g_signal_emit_by_name(self, "activated", id);
+    return;
+  }
+  self->cursor = id;
+  g_signal_emit_by_name(self, is_foldable(self, id) ? "activated" : "picked", id);
+}
+
 static void on_drag_end(LsGraphCanvas *self, double dx G_GNUC_UNUSED, double dy G_GNUC_UNUSED,
                         GtkGestureDrag *drag) {
   double x, y;
   if (!self->has_dragged && gtk_gesture_drag_get_start_point(drag, &x, &y))
-    g_signal_emit_by_name(self, "picked", id_at(self, x, y));
+    click(self, id_at(self, x, y));
   self->has_dragged = FALSE;
   gtk_widget_set_cursor(GTK_WIDGET(self), NULL);
 }
@@ -245,41 +441,55 @@ static void on_pinch(LsGraphCanvas *self, double factor, GtkGesture *pinch) {
 }
 
 /* The nearest node in the direction (@dx, @dy), with those off to a side counting as farther. */
-static int neighbour(LsGraphCanvas *self, int from, int dx, int dy) {
-  LsGraphPoint start = centre_of(self->layout->nodes.items[from]);
-  int best = from;
+static LsId neighbour(LsGraphCanvas *self, LsGraphPoint start, int dx, int dy) {
+  LsId best = self->cursor;
   double least = INFINITY;
   for (int i = 0; i < self->picture->nodes.len; i++) {
-    LsGraphPoint end = centre_of(self->layout->nodes.items[i]);
+    LsGraphPoint end = ls_graph_box_centre(self->layout->nodes.items[i]);
     double ahead = (end.x - start.x) * dx + (end.y - start.y) * dy;
     double aside = fabs((end.x - start.x) * dy - (end.y - start.y) * dx);
     const LsPictureNode *node = &self->picture->nodes.items[i];
     if (node->id && node->mark != LS_GRAPH_MARK_REMOVED && ahead > 1 && ahead + 2 * aside < least) {
       least = ahead + 2 * aside;
-      best = i;
+      best = node->id;
     }
   }
   return best;
+}
+
+static void move_cursor(LsGraphCanvas *self, int dx, int dy) {
+  LsGraphPoint from;
+  LsId to =
+      locate_cursor(self, &from) ? neighbour(self, from, dx, dy) : self->picture->nodes.items[0].id;
+  if (is_foldable(self, to))
+    ls_graph_canvas_set_cursor(self, to);
+  else
+    g_signal_emit_by_name(self, "picked", to);
 }
 
 static gboolean on_key_pressed(LsGraphCanvas *self, guint key, guint code G_GNUC_UNUSED,
                                GdkModifierType modifiers) {
   int dx = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
   int dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
-  if ((!dx && !dy) || !self->layout || self->picture->nodes.len == 0)
+  if (!self->layout || self->picture->nodes.len == 0)
     return GDK_EVENT_PROPAGATE;
-  if (modifiers & GDK_SHIFT_MASK) {
+  if ((key == GDK_KEY_Return || key == GDK_KEY_space) && self->cursor)
+    g_signal_emit_by_name(self, "activated", self->cursor);
+  else if (!dx && !dy)
+    return GDK_EVENT_PROPAGATE;
+  else if (modifiers & GDK_SHIFT_MASK)
     pan(self, -dx * PAN_PER_NOTCH, -dy * PAN_PER_NOTCH);
-  } else {
-    int from = selected_position(self);
-    int to = from < 0 ? 0 : neighbour(self, from, dx, dy);
-    g_signal_emit_by_name(self, "picked", self->picture->nodes.items[to].id);
-  }
+  else
+    move_cursor(self, dx, dy);
   return GDK_EVENT_STOP;
 }
 
 static void ls_graph_canvas_finalize(GObject *object) {
-  g_array_unref(LS_GRAPH_CANVAS(object)->selected);
+  LsGraphCanvas *self = LS_GRAPH_CANVAS(object);
+  ls_patches_free(self->patches);
+  g_clear_pointer(&self->legend, gsk_render_node_unref);
+  g_array_unref(self->selected);
+  g_hash_table_unref(self->found);
   G_OBJECT_CLASS(ls_graph_canvas_parent_class)->finalize(object);
 }
 
@@ -287,12 +497,17 @@ static void ls_graph_canvas_class_init(LsGraphCanvasClass *klass) {
   G_OBJECT_CLASS(klass)->finalize = ls_graph_canvas_finalize;
   g_signal_new("picked", LS_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                1, G_TYPE_UINT);
+  g_signal_new("activated", LS_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 1, G_TYPE_UINT);
+  ls_add_signal(LS_TYPE_GRAPH_CANVAS, "moved");
+  ls_add_signal(LS_TYPE_GRAPH_CANVAS, "picture-changed");
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   widget_class->size_allocate = ls_graph_canvas_size_allocate;
   widget_class->snapshot = ls_graph_canvas_snapshot;
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("graph-canvas.ui"));
   gtk_widget_class_bind_template_callback(widget_class, on_motion);
+  gtk_widget_class_bind_template_callback(widget_class, on_pressed);
   gtk_widget_class_bind_template_callback(widget_class, on_drag_begin);
   gtk_widget_class_bind_template_callback(widget_class, on_drag_update);
   gtk_widget_class_bind_template_callback(widget_class, on_drag_end);
@@ -305,7 +520,8 @@ static void ls_graph_canvas_class_init(LsGraphCanvasClass *klass) {
 static void ls_graph_canvas_init(LsGraphCanvas *self) {
   self->selected = g_array_new(FALSE, FALSE, sizeof(LsId));
   self->scale = 1;
-  self->fitted = TRUE;
+  self->found = g_hash_table_new(NULL, NULL);
+  self->patches = ls_patches_new();
   gtk_widget_init_template(GTK_WIDGET(self));
-  ls_watch(adw_style_manager_get_default(), "notify::dark", gtk_widget_queue_draw, self);
+  ls_watch(adw_style_manager_get_default(), "notify::dark", forget_painting, self);
 }

@@ -41,6 +41,8 @@ gui_sources = files(
   'window-files.c',
   'window.c',
 )
+subdir('browse')
+subdir('graph')
 
 # Linked whole, since nothing refers to the resources by name.
 gui_dep = declare_dependency(

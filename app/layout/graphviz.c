@@ -1,18 +1,15 @@
-/* Graphviz is given sizes and never text: Pango measures every label, and an empty box of that size
- * stands in for it. So nothing from the user's program needs escaping. */
+/* Graphviz is given sizes and never text: a ruler measures every label, and an empty box of that
+ * size stands in for it. So nothing from the user's program needs escaping. */
 #include "app/layout/graphviz.h"
 
-#include "render/draw/text.h"
+#include "render/draw/ruler.h"
 
 #include <graphviz/gvc.h>
-
-/* Beyond this many nodes, straightening the edges would take seconds. */
-#define MAX_STRAIGHTENED_NODES 1000
 
 typedef struct {
   LsArena *arena;
   const LsPicture *picture;
-  PangoLayout *text;
+  LsRuler *ruler;
   Agraph_t **groups; /* by number; the first is the whole graph */
   Agnode_t **nodes;
   Agedge_t **edges;
@@ -41,8 +38,7 @@ static void add_group(Job *job, int number) {
   const LsPictureGroup *group = &job->picture->groups.items[number - 1];
   char *name = (char *)ls_format(job->arena, "cluster%d", number);
   Agraph_t *cluster = job->groups[number] = agsubg(job->groups[group->parent], name, TRUE);
-  ls_text_set_note(job->text, group->title, 0);
-  reserve_label(job, cluster, ls_text_measure(job->text, 9, 3));
+  reserve_label(job, cluster, ls_ruler_size_title(job->ruler, group->title));
   set(cluster, "labeljust", "l");
   set(cluster, "margin", "14");
 }
@@ -51,8 +47,7 @@ static void add_node(Job *job, int position) {
   const LsPictureNode *node = &job->picture->nodes.items[position];
   char *name = (char *)ls_format(job->arena, "n%d", position);
   Agnode_t *added = job->nodes[position] = agnode(job->groups[node->group], name, TRUE);
-  ls_text_set_node(job->text, node, ls_palette(FALSE));
-  LsGraphBox size = ls_text_measure(job->text, 14, node->shape == LS_SHAPE_LOOP ? 5 : 8);
+  LsGraphBox size = ls_ruler_size_node(job->ruler, node);
   set_inches(added, "width", size.width);
   set_inches(added, "height", size.height);
 }
@@ -73,10 +68,8 @@ static void add_edge(Job *job, int position) {
   /* What stays keeps straight, and what is gone bends round it. */
   set(added, "weight",
       edge->mark == LS_GRAPH_MARK_REMOVED || edge->kind == LS_EDGE_HOLD ? "1" : "4");
-  if (edge->label || edge->fault) {
-    ls_text_set_edge(job->text, edge, ls_palette(FALSE));
-    reserve_label(job, added, ls_text_measure(job->text, 5, 1));
-  }
+  if (edge->label || edge->fault)
+    reserve_label(job, added, ls_ruler_size_label(job->ruler, edge));
 }
 
 static void build_graph(Job *job) {
@@ -89,8 +82,6 @@ static void build_graph(Job *job) {
   set_inches(graph, "ranksep", picture->ordered ? 18 : 26);
   if (picture->ordered)
     set(graph, "ordering", "out");
-  if (picture->nodes.len > MAX_STRAIGHTENED_NODES)
-    set(graph, "nslimit", "0");
   for (int i = 1; i <= picture->groups.len; i++)
     add_group(job, i);
   for (int i = 0; i < picture->nodes.len; i++)
@@ -161,10 +152,10 @@ static LsGraphLayout *read_layout(const Job *job) {
 }
 
 LsGraphLayout *ls_graphviz_lay_out(LsArena *arena, const LsPicture *picture) {
-  g_autoptr(PangoLayout) text = ls_text_new();
+  g_autoptr(LsRuler) ruler = ls_ruler_new();
   Job job = {.arena = arena,
              .picture = picture,
-             .text = text,
+             .ruler = ruler,
              .groups = ls_new_array(arena, Agraph_t *, picture->groups.len + 1),
              .nodes = ls_new_array(arena, Agnode_t *, picture->nodes.len),
              .edges = ls_new_array(arena, Agedge_t *, picture->edges.len)};

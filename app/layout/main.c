@@ -4,6 +4,7 @@
  * With `sketch`, it reads a sketch and writes a file of that.
  * render/graph/helper.h starts it, and says why it is a process of its own. */
 #include "app/layout/graphviz.h"
+#include "app/layout/nested.h"
 #include "render/draw/export.h"
 #include "render/graph/wire.h"
 
@@ -13,6 +14,9 @@
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <unistd.h>
+
+/* Graphviz's time grows steeply, but up to this many nodes and edges it takes only a moment. */
+#define MAX_GRAPHVIZ_PARTS 400
 
 static int fail(const char *message) {
   g_printerr("%s\n", message);
@@ -24,17 +28,27 @@ static GBytes *refuse(GError **error, const char *message) {
   return NULL;
 }
 
+/* One with folded groups counts as large, so that it keeps its shape as they unfold. */
+static gboolean is_large(const LsPicture *picture) {
+  LS_EACH (node, picture->nodes)
+    if (node.shape == LS_SHAPE_GROUP)
+      return TRUE;
+  return picture->nodes.len + picture->edges.len > MAX_GRAPHVIZ_PARTS;
+}
+
 static GBytes *answer_picture(LsArena *arena, GBytes *input, const char *format, gboolean dark,
                               GError **error) {
   LsPicture *picture = input ? ls_picture_from_bytes(arena, input) : NULL;
   if (!picture)
     return refuse(error, "its input is not a picture");
-  LsGraphLayout *layout = ls_graphviz_lay_out(arena, picture);
+  LsGraphLayout *layout =
+      is_large(picture) ? ls_nested_lay_out(arena, picture) : ls_graphviz_lay_out(arena, picture);
   if (!layout)
     return refuse(error, "Graphviz could not lay the graph out");
-  return g_str_equal(format, "layout")
-             ? ls_graph_layout_to_bytes(layout)
-             : ls_graph_render(picture, layout, format, ls_palette(dark), error);
+  if (g_str_equal(format, "layout"))
+    return ls_graph_layout_to_bytes(layout);
+  ls_graph_layout_index(arena, layout);
+  return ls_graph_render(picture, layout, format, ls_palette(dark), error);
 }
 
 static GBytes *answer_sketch(LsArena *arena, GBytes *input, const char *format, GError **error) {

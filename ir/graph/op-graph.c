@@ -46,6 +46,7 @@ typedef struct {
   LsIntegers *members; /* for each group, and for none: its nodes */
   LsIntegers *children;
   GString *text;
+  LsOpPlaces *places;
 } Lister;
 
 static void list_node(const Lister *self, int position, int depth) {
@@ -79,8 +80,11 @@ static void list_node(const Lister *self, int position, int depth) {
 }
 
 static void list_group(const Lister *self, int group, int depth) {
-  LS_EACH (position, self->members[group])
+  LS_EACH (position, self->members[group]) {
+    gsize start = self->text->len;
     list_node(self, position, depth);
+    ls_list_push(self->arena, self->places, (LsOpPlace){position, start, self->text->len});
+  }
   LS_EACH (child, self->children[group]) {
     g_string_append_printf(self->text, "%*s%s:\n", 2 * depth, "",
                            self->graph->groups.items[child - 1].name);
@@ -88,7 +92,8 @@ static void list_group(const Lister *self, int group, int depth) {
   }
 }
 
-const char *ls_op_graph_listing(LsArena *arena, const LsOpGraph *graph) {
+const char *ls_op_graph_listing_with_places(LsArena *arena, const LsOpGraph *graph,
+                                            LsOpPlaces *places) {
   g_autoptr(LsArena) scratch = ls_arena_new();
   g_autoptr(GString) text = g_string_new(NULL);
   Lister self = {.arena = scratch,
@@ -96,7 +101,8 @@ const char *ls_op_graph_listing(LsArena *arena, const LsOpGraph *graph) {
                  .inputs = ls_new_array(scratch, Edges, graph->nodes.len + 1),
                  .members = ls_new_array(scratch, LsIntegers, graph->groups.len + 1),
                  .children = ls_new_array(scratch, LsIntegers, graph->groups.len + 1),
-                 .text = text};
+                 .text = text,
+                 .places = ls_new(scratch, LsOpPlaces)};
   for (int i = 0; i < graph->edges.len; i++)
     ls_list_push(scratch, &self.inputs[graph->edges.items[i].to], &graph->edges.items[i]);
   for (int i = 0; i < graph->nodes.len; i++)
@@ -107,5 +113,11 @@ const char *ls_op_graph_listing(LsArena *arena, const LsOpGraph *graph) {
   LS_EACH (attr, graph->attrs)
     g_string_append_printf(text, "# %s: %s\n", attr.key, attr.value);
   list_group(&self, LS_NO_OP_GROUP, 0);
+  if (places)
+    *places = ls_list_copy(arena, *self.places);
   return ls_strdup(arena, text->str);
+}
+
+const char *ls_op_graph_listing(LsArena *arena, const LsOpGraph *graph) {
+  return ls_op_graph_listing_with_places(arena, graph, NULL);
 }

@@ -75,4 +75,15 @@ void ls_op_graph_add_edge(LsOpGraph *graph, LsOpEdge edge);
 /* The graph as plain text, a line to a node and one to each edge that is not plain data. */
 const char *ls_op_graph_listing(LsArena *arena, const LsOpGraph *graph);
 
+/* Bytes [start, end) of a listing are the lines of the node at @node. */
+typedef struct {
+  int node;
+  gsize start, end;
+} LsOpPlace;
+typedef LS_LIST(LsOpPlace) LsOpPlaces;
+
+/* Also gives the @places of all nodes, in the order of the text. */
+const char *ls_op_graph_listing_with_places(LsArena *arena, const LsOpGraph *graph,
+                                            LsOpPlaces *places);
+
 const char *ls_op_edge_kind_name(LsOpEdgeKind kind);

@@ -4,6 +4,7 @@
 #include "ir/text/print.h"
 #include "render/diff/caption.h"
 #include "render/diff/fold.h"
+#include "render/diff/graph-diff.h"
 #include "render/diff/rows.h"
 
 enum {
@@ -193,13 +194,16 @@ static void diff_texts(Differ *differ, const LsSnapshot *before, const LsSnapsho
 /* A Relax module has both a graph and kernels, and lowering turns the one into the other. */
 static void diff_programs(Differ *differ, const LsSnapshot *before, const LsSnapshot *after) {
   static const LsModule no_kernels = {0};
-  static const LsSnapshot no_graph = {LS_SNAPSHOT_TEXT};
+  static const LsOpGraph no_graph = {0};
   const LsModule *old = before->module ? before->module : &no_kernels;
   const LsModule *new = after->module ? after->module : &no_kernels;
   const char *function = differ->options.function;
   gboolean is_kernel = function && (ls_module_find(old, function) || ls_module_find(new, function));
-  if ((before->graph || after->graph) && !is_kernel)
-    diff_texts(differ, before->graph ? before : &no_graph, after->graph ? after : &no_graph);
+  if (before->edited && after->edited)
+    diff_texts(differ, before, after);
+  else if ((before->graph || after->graph) && !is_kernel)
+    ls_diff_graphs(differ->arena, before->graph ? before->graph : &no_graph,
+                   after->graph ? after->graph : &no_graph, differ->diff);
   diff_modules(differ, old, new);
 }
 

@@ -7,9 +7,12 @@
 #include <cairo.h>
 
 /* Paints what lies within the clip of @cr, and no background. Returns the number of nodes that it
- * painted. Nodes and groups with an id in @selected are ringed. */
+ * painted. The smaller the scale of @cr, the less detail they have. */
 int ls_graph_draw(cairo_t *cr, const LsPicture *picture, const LsGraphLayout *layout,
-                  const LsPalette *palette, LsIds selected);
+                  const LsPalette *palette);
+
+/* Round a node or a frame that stands at @box. */
+void ls_graph_draw_ring(cairo_t *cr, LsShape shape, LsGraphBox box, guint32 colour);
 
 /* One row that explains the marks in @picture; of no size if there are none. */
 LsGraphBox ls_graph_legend_size(const LsPicture *picture);

@@ -63,7 +63,7 @@ GBytes *ls_graph_render(const LsPicture *picture, const LsGraphLayout *layout, c
   GByteArray *file = g_byte_array_new();
   cairo_t *cr = begin_file(format, width, height, palette->background, file);
   cairo_translate(cr, (width - layout->width) / 2, MARGIN);
-  ls_graph_draw(cr, picture, layout, palette, (LsIds){0});
+  ls_graph_draw(cr, picture, layout, palette);
   cairo_translate(cr, (layout->width - legend.width) / 2, layout->height + MARGIN);
   ls_graph_draw_legend(cr, picture, palette);
   return end_file(cr, format, file, error);

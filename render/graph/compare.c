@@ -101,13 +101,15 @@ static LsGraphMark node_mark(const Side *before, const Side *after, int node) {
 }
 
 static void mark_new_edges(LsArena *arena, LsPicture *picture, const Side *before) {
-  g_autoptr(GHashTable) old = g_hash_table_new(g_str_hash, g_str_equal);
-  LS_EACH (edge, before->picture->edges)
-    g_hash_table_add(old, (char *)ls_format(arena, "%d %d", before->partners[edge.from],
-                                            before->partners[edge.to]));
+  g_autoptr(GHashTable) old = g_hash_table_new(g_int64_hash, g_int64_equal);
+  gint64 stride = picture->nodes.len + 1;
+  LS_EACH (edge, before->picture->edges) {
+    gint64 key = before->partners[edge.from] * stride + before->partners[edge.to];
+    g_hash_table_add(old, ls_arena_copy(arena, &key, sizeof key));
+  }
   for (int i = 0; i < picture->edges.len; i++) {
     LsPictureEdge *edge = &picture->edges.items[i];
-    if (!g_hash_table_contains(old, ls_format(arena, "%d %d", edge->from, edge->to)))
+    if (!g_hash_table_contains(old, &(gint64){edge->from * stride + edge->to}))
       edge->mark = LS_GRAPH_MARK_ADDED;
   }
 }
@@ -119,15 +121,34 @@ static gboolean is_drawn_as_removed(const Side *before, const LsPictureEdge *edg
          (edge->kind == LS_EDGE_FLOW && before->partners[edge->from] == UNPAIRED);
 }
 
+/* The group of the first neighbour that stays, so that a node that is gone folds away with it. */
+static int *find_homes(LsArena *arena, const LsPicture *picture, const Side *before) {
+  int *homes = ls_new_array(arena, int, before->picture->nodes.len);
+  LS_EACH (edge, before->picture->edges) {
+    int partner = before->partners[edge.from];
+    if (homes[edge.to] == LS_NO_GROUP)
+      homes[edge.to] = partner == UNPAIRED ? homes[edge.from] : picture->nodes.items[partner].group;
+  }
+  for (int i = before->picture->edges.len - 1; i >= 0; i--) {
+    const LsPictureEdge *edge = &before->picture->edges.items[i];
+    int partner = before->partners[edge->to];
+    if (homes[edge->from] == LS_NO_GROUP)
+      homes[edge->from] =
+          partner == UNPAIRED ? homes[edge->to] : picture->nodes.items[partner].group;
+  }
+  return homes;
+}
+
 static void add_removed(LsArena *arena, LsPicture *picture, const Side *before) {
   const LsPicture *old = before->picture;
   int *positions = ls_arena_copy(arena, before->partners, sizeof(int) * old->nodes.len);
+  const int *homes = picture->folds ? find_homes(arena, picture, before) : NULL;
   for (int i = 0; i < old->nodes.len; i++) {
     if (positions[i] != UNPAIRED)
       continue;
     LsPictureNode node = old->nodes.items[i];
     node.mark = LS_GRAPH_MARK_REMOVED;
-    node.group = LS_NO_GROUP;
+    node.group = homes ? homes[i] : LS_NO_GROUP;
     node.fault = NULL;
     positions[i] = ls_picture_add_node(picture, node);
   }
@@ -146,6 +167,16 @@ void ls_picture_mark_changes(LsPicture *after, const LsPicture *before) {
   pair_nodes(scratch, &old, &new, name_by_key);
   for (int i = 0; i < after->nodes.len; i++)
     after->nodes.items[i].mark = node_mark(&old, &new, i);
+  mark_new_edges(scratch, after, &old);
+  add_removed(scratch, after, &old);
+}
+
+void ls_picture_mark_paired(LsPicture *after, const LsPicture *before, const int *partners) {
+  g_autoptr(LsArena) scratch = ls_arena_new();
+  Side old = new_side(scratch, before);
+  for (int i = 0; i < after->nodes.len; i++)
+    if (partners[i] != UNPAIRED)
+      old.partners[partners[i]] = i;
   mark_new_edges(scratch, after, &old);
   add_removed(scratch, after, &old);
 }

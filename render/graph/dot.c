@@ -33,6 +33,7 @@ static void append_node(GString *dot, const LsPictureNode *node, int position, i
       [LS_SHAPE_DATA] = "shape=note",
       [LS_SHAPE_PORT] = "shape=note, peripheries=2",
       [LS_SHAPE_LOOP] = "shape=ellipse",
+      [LS_SHAPE_GROUP] = "shape=box3d",
   };
   g_string_append_printf(dot, "%*sn%d [%s", 2 * depth, "", position, shapes[node->shape]);
   append_part(dot, ", label=\"", node->title);

@@ -103,6 +103,11 @@ static LsPicture *build_compared(LsArena *arena, const LsTimeline *timeline, int
   LsPicture *picture = kind->build(arena, timeline, step, function);
   if (parent < 0)
     return picture;
+  if (kind->build == build_operators) {
+    ls_picture_mark_operators(picture, ls_timeline_snapshot(timeline, parent)->graph,
+                              ls_timeline_snapshot(timeline, step)->graph);
+    return picture;
+  }
   const LsModule *old = module_of(timeline, parent);
   gboolean is_new = old && function && !ls_module_find(old, function);
   ls_picture_mark_changes(picture, is_new ? ls_picture_new(arena, function)
@@ -137,4 +142,15 @@ LsPicture *ls_graph_of_step(LsArena *arena, const LsTimeline *timeline, int step
     if (diag->step == step)
       ls_picture_mark_faults(picture, diag);
   return picture;
+}
+
+const LsFunc *ls_graph_kernel_of(const LsTimeline *timeline, int step, LsId node) {
+  int shown = ls_timeline_shown_step(timeline, step);
+  const LsSnapshot *snapshot = shown >= 0 ? ls_timeline_snapshot(timeline, shown) : NULL;
+  if (!snapshot || !snapshot->graph || !snapshot->module)
+    return NULL;
+  LS_EACH (op, snapshot->graph->nodes)
+    if (op.id == node && op.kernel)
+      return ls_module_find(snapshot->module, op.kernel);
+  return NULL;
 }

@@ -37,3 +37,6 @@ const LsGraphKind *ls_graph_default_kind(const LsTimeline *timeline, int step);
  * NULL if there is nothing to show. */
 LsPicture *ls_graph_of_step(LsArena *arena, const LsTimeline *timeline, int step,
                             const LsGraphKind *kind, const char *function);
+
+/* The function that the operator @node runs, if the program on view at @step has it; else NULL. */
+const LsFunc *ls_graph_kernel_of(const LsTimeline *timeline, int step, LsId node);

@@ -1,40 +1,38 @@
 #include "render/graph/layout.h"
 
-gboolean ls_graph_boxes_meet(LsGraphBox a, LsGraphBox b) {
-  return a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height &&
-         b.y <= a.y + a.height;
-}
-
-static LsGraphBox box_at(LsGraphPoint point) {
-  return (LsGraphBox){point.x, point.y, 0, 0};
-}
-
-static LsGraphBox hull(LsGraphBox a, LsGraphBox b) {
-  double x = MIN(a.x, b.x), y = MIN(a.y, b.y);
-  return (LsGraphBox){x, y, MAX(a.x + a.width, b.x + b.width) - x,
-                      MAX(a.y + a.height, b.y + b.height) - y};
-}
-
-LsGraphBox ls_graph_route_bounds(const LsGraphRoute *route) {
-  LsGraphBox bounds = box_at(route->tip);
+/* A box that holds the curve, the arrow and the label. */
+static LsGraphBox bounds_of(const LsGraphRoute *route) {
+  LsGraphBox bounds = ls_graph_box_at(route->tip);
   LS_EACH (point, route->curve)
-    bounds = hull(bounds, box_at(point));
-  return route->label.width > 0 ? hull(bounds, route->label) : bounds;
+    bounds = ls_graph_box_hull(bounds, ls_graph_box_at(point));
+  return route->label.width > 0 ? ls_graph_box_hull(bounds, route->label) : bounds;
 }
 
-int ls_graph_node_at(const LsGraphLayout *layout, LsGraphPoint point) {
-  for (int i = 0; i < layout->nodes.len; i++)
-    if (ls_graph_boxes_meet(layout->nodes.items[i], box_at(point)))
-      return i;
-  return -1;
+void ls_graph_layout_index(LsArena *arena, LsGraphLayout *layout) {
+  g_autofree LsGraphBox *bounds = g_new(LsGraphBox, layout->edges.len);
+  for (int i = 0; i < layout->edges.len; i++)
+    bounds[i] = bounds_of(&layout->edges.items[i]);
+  layout->edge_index = ls_box_index_new(arena, bounds, layout->edges.len);
+  layout->node_index = ls_box_index_new(arena, layout->nodes.items, layout->nodes.len);
 }
 
 LsId ls_graph_id_at(const LsPicture *picture, const LsGraphLayout *layout, LsGraphPoint point) {
-  int node = ls_graph_node_at(layout, point);
-  if (node >= 0)
-    return picture->nodes.items[node].id;
+  g_autoptr(LsArena) scratch = ls_arena_new();
+  LsIntegers nodes = ls_box_index_find(scratch, layout->node_index, ls_graph_box_at(point));
+  if (nodes.len > 0)
+    return picture->nodes.items[nodes.items[0]].id;
   for (int i = 0; i < layout->groups.len; i++)
-    if (ls_graph_boxes_meet(layout->groups.items[i].title, box_at(point)))
+    if (ls_graph_boxes_meet(layout->groups.items[i].title, ls_graph_box_at(point)))
       return picture->groups.items[i].id;
   return 0;
+}
+
+gboolean ls_graph_locate(const LsPicture *picture, const LsGraphLayout *layout, LsId id,
+                         LsGraphBox *box) {
+  int node = ls_picture_find(picture, id), group = ls_picture_find_group(picture, id);
+  if (node >= 0)
+    *box = layout->nodes.items[node];
+  else if (group != LS_NO_GROUP)
+    *box = layout->groups.items[group - 1].title;
+  return node >= 0 || group != LS_NO_GROUP;
 }

@@ -1,19 +1,12 @@
-/* Where the parts of a picture stand. The unit is a pixel at full size, and y runs downward. */
+/* Where the parts of a picture stand. */
 #pragma once
 
+#include "render/graph/box-index.h"
 #include "render/graph/picture.h"
 
 typedef struct {
-  double x, y;
-} LsGraphPoint;
-
-typedef struct {
-  double x, y, width, height;
-} LsGraphBox;
-
-typedef struct {
-  LS_LIST(LsGraphPoint) curve; /* a start, then three points for each cubic Bézier segment */
-  LsGraphPoint tip;            /* of the arrow, or the curve's end if there is none */
+  LsGraphCurve curve;
+  LsGraphPoint tip; /* of the arrow, or the curve's end if there is none */
   LsGraphBox label;
 } LsGraphRoute;
 
@@ -27,15 +20,15 @@ typedef struct {
   LS_LIST(LsGraphBox) nodes;
   LS_LIST(LsGraphRoute) edges;
   LS_LIST(LsGraphFrame) groups;
+  const LsBoxIndex *node_index, *edge_index;
 } LsGraphLayout;
 
-/* The position of the node at @point, or -1. */
-int ls_graph_node_at(const LsGraphLayout *layout, LsGraphPoint point);
+/* Makes the indices, which drawing and the calls below need. */
+void ls_graph_layout_index(LsArena *arena, LsGraphLayout *layout);
 
 /* The id of the node at @point, or of the group whose title is there; else 0. */
 LsId ls_graph_id_at(const LsPicture *picture, const LsGraphLayout *layout, LsGraphPoint point);
 
-gboolean ls_graph_boxes_meet(LsGraphBox a, LsGraphBox b);
-
-/* A box that holds the curve, the arrow and the label. */
-LsGraphBox ls_graph_route_bounds(const LsGraphRoute *route);
+/* The box of the node with @id, or the title of the group with it. FALSE if there is neither. */
+gboolean ls_graph_locate(const LsPicture *picture, const LsGraphLayout *layout, LsId id,
+                         LsGraphBox *box);

@@ -1,8 +1,12 @@
 render_sources += files(
+  'box-index.c',
   'compare.c',
   'dataflow.c',
   'dot.c',
+  'excerpt.c',
+  'geometry.c',
   'graph.c',
+  'grouping.c',
   'helper.c',
   'layout.c',
   'loop-tree.c',

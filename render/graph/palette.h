@@ -5,9 +5,9 @@
 
 typedef struct {
   guint32 background, text, quiet_text, line;
-  guint32 fills[LS_SHAPE_LOOP + 1];
+  guint32 fills[LS_SHAPE_GROUP + 1];
   guint32 marks[LS_GRAPH_MARK_CHANGED + 1];
-  guint32 fault, selection;
+  guint32 fault, selection, found;
 } LsPalette;
 
 const LsPalette *ls_palette(gboolean dark);

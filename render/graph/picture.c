@@ -62,6 +62,13 @@ int ls_picture_find(const LsPicture *picture, LsId id) {
   return -1;
 }
 
+int ls_picture_find_group(const LsPicture *picture, LsId id) {
+  for (int i = 0; id && i < picture->groups.len; i++)
+    if (picture->groups.items[i].id == id)
+      return i + 1;
+  return LS_NO_GROUP;
+}
+
 void ls_picture_mark_faults(LsPicture *picture, const LsDiag *diag) {
   LS_EACH (label, diag->labels) {
     int found = ls_picture_find(picture, label.node);

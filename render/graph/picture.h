@@ -18,6 +18,7 @@ typedef enum {
   LS_SHAPE_DATA,      /* a buffer or tensor that the program keeps to itself */
   LS_SHAPE_PORT,      /* an input or an output */
   LS_SHAPE_LOOP,      /* a loop, an axis or the root */
+  LS_SHAPE_GROUP,     /* a group that is folded */
 } LsShape;
 
 typedef enum {
@@ -61,6 +62,7 @@ typedef struct {
   LsArena *arena; /* owns the picture and its text */
   const char *title;
   gboolean ordered; /* the edges out of a node stay in order, from left to right */
+  gboolean folds;   /* its groups are there to be folded, and cannot be selected */
   LS_LIST(LsPictureNode) nodes;
   LS_LIST(LsPictureEdge) edges;
   LS_LIST(LsPictureGroup) groups;
@@ -76,6 +78,9 @@ int ls_picture_add_group(LsPicture *picture, LsPictureGroup group);
 
 /* The position of the first node with @id, or -1. */
 int ls_picture_find(const LsPicture *picture, LsId id);
+
+/* The number of the first group with @id, or LS_NO_GROUP. */
+int ls_picture_find_group(const LsPicture *picture, LsId id);
 
 /* Gives the nodes that @diag labels their fault. */
 void ls_picture_mark_faults(LsPicture *picture, const LsDiag *diag);

@@ -73,7 +73,7 @@ static gboolean read_nodes(LsPicture *picture, GVariantIter *nodes) {
     if (!g_variant_iter_next(nodes, "(u&sm&s^a&suum&s)", &node.shape, &node.title, &node.aside,
                              &details, &node.group, &node.mark, &node.fault))
       return TRUE;
-    if (node.shape > LS_SHAPE_LOOP || node.mark > LS_GRAPH_MARK_CHANGED ||
+    if (node.shape > LS_SHAPE_GROUP || node.mark > LS_GRAPH_MARK_CHANGED ||
         (guint)node.group > (guint)picture->groups.len)
       return FALSE;
     node.details = (LsStrings){details, g_strv_length((char **)details), 0};
@@ -148,5 +148,8 @@ LsGraphLayout *ls_graph_layout_from_bytes(LsArena *arena, const LsPicture *pictu
   gboolean fits = layout->nodes.len == picture->nodes.len &&
                   layout->edges.len == picture->edges.len &&
                   layout->groups.len == picture->groups.len;
-  return fits ? layout : NULL;
+  if (!fits)
+    return NULL;
+  ls_graph_layout_index(arena, layout);
+  return layout;
 }

@@ -6,7 +6,7 @@ drawing_environment.set(
   'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
 )
 
-foreach name : ['picture', 'programs', 'stages']
+foreach name : ['large', 'picture', 'programs', 'stages']
   test(
     'graph-' + name,
     executable('test-graph-' + name, f'test-@name@.c', dependencies: [draw_dep, support_dep]),

@@ -103,9 +103,9 @@ static void test_only_the_visible_is_drawn(void) {
   LsGraphLayout *layout = ls_graph_lay_out(arena, picture, NULL, NULL);
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 100, 100);
   cairo_t *cr = cairo_create(surface);
-  g_assert_cmpint(ls_graph_draw(cr, picture, layout, ls_palette(TRUE), (LsIds){0}), <=, 3);
+  g_assert_cmpint(ls_graph_draw(cr, picture, layout, ls_palette(TRUE)), <=, 3);
   cairo_scale(cr, 100 / layout->height, 100 / layout->height);
-  g_assert_cmpint(ls_graph_draw(cr, picture, layout, ls_palette(TRUE), (LsIds){0}), ==, 20);
+  g_assert_cmpint(ls_graph_draw(cr, picture, layout, ls_palette(TRUE)), ==, 20);
   cairo_destroy(cr);
   cairo_surface_destroy(surface);
 }

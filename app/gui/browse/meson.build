@@ -1,0 +1,3 @@
+gui_sources += files(
+  'find-bar.c',
+)

@@ -1,0 +1,5 @@
+gui_sources += files(
+  'drawing.c',
+  'overview.c',
+  'patches.c',
+)

@@ -1,0 +1,29 @@
+/* A picture painted in square patches, which are kept while its scale stays the same. So a pan
+ * paints only what comes into view. */
+#pragma once
+
+#include "render/draw/draw.h"
+
+#include <gtk/gtk.h>
+
+typedef struct {
+  const LsPicture *picture;
+  const LsGraphLayout *layout;
+  const LsPalette *palette;
+  LsGraphPoint scale; /* across and down */
+  int pixel_ratio;    /* of the screen */
+} LsGraphLook;
+
+/* The part @area of the scaled picture, on its background. The caller unrefs it. */
+GdkTexture *ls_graph_look_paint(LsGraphLook look, LsGraphBox area);
+
+typedef struct LsPatches LsPatches;
+
+LsPatches *ls_patches_new(void);
+void ls_patches_free(LsPatches *patches);
+
+/* Must be called when the picture is replaced. */
+void ls_patches_clear(LsPatches *patches);
+
+/* Covers @view, which is a part of the scaled picture and stands at the origin of @snapshot. */
+void ls_patches_paint(LsPatches *patches, GtkSnapshot *snapshot, LsGraphLook look, LsGraphBox view);
