@@ -35,19 +35,34 @@ static gboolean divide_trivially(LsArena *arena, const LsBlock *block, LsExprs o
   return !block->predicate;
 }
 
+/* A guard inside the new block cannot name loops outside it, even those of one iteration. */
+static const LsExpr *without_unit_loops(LsArena *arena, const LsExpr *guard, LsDomain outer) {
+  if (!guard)
+    return NULL;
+  LsSubst starts = {0};
+  for (int i = 0; i < outer.vars.len; i++)
+    if (ls_expr_is_int(outer.ranges.items[i].extent, 1))
+      ls_subst_var(arena, &starts, outer.vars.items[i], outer.ranges.items[i].min);
+  return ls_substitute(arena, &starts, guard);
+}
+
 static gboolean divide_axes(LsCall *call, LsSite block, LsStmts inner_loops, gboolean keep_units,
                             LsSpaceDivision *division) {
   LsArena *arena = call->arena;
   const LsBlock *fields = &block.stmt->block;
   LsDomain domain = ls_site_domain(arena, block, NULL, NULL);
   LsExprs inner_vars = ls_domain_of_loops(arena, inner_loops).vars;
-  LsExprs outer_vars = ls_list_slice(domain.vars, 0, domain.vars.len - inner_vars.len);
+  LsDomain outer = domain;
+  outer.vars.len = outer.ranges.len = domain.vars.len - inner_vars.len;
   LsKnown known = ls_known_new(arena);
   known.keep_unit_vars = keep_units;
   const LsIterMap *map = ls_iter_map_detect(known, ls_block_bindings(arena, block.stmt), domain,
                                             fields->predicate, LS_ITER_SURJECTIVE);
-  if ((map && ls_iter_map_divide(known, map, inner_vars, division)) ||
-      divide_trivially(arena, fields, outer_vars, inner_vars, division))
+  if (map && ls_iter_map_divide(known, map, inner_vars, division)) {
+    division->inner_predicate = without_unit_loops(arena, division->inner_predicate, outer);
+    return TRUE;
+  }
+  if (divide_trivially(arena, fields, outer.vars, inner_vars, division))
     return TRUE;
 
   const LsStmt *loop = inner_loops.items[0];
@@ -57,7 +72,7 @@ static gboolean divide_axes(LsCall *call, LsSite block, LsStmts inner_loops, gbo
             ls_stmt_name(loop), fields->name);
   ls_refusal_label(call, loop->id, "the new block would start here");
   LS_EACH (axis, fields->axes)
-    if (ls_expr_uses_any(axis.binding, inner_vars) && ls_expr_uses_any(axis.binding, outer_vars))
+    if (ls_expr_uses_any(axis.binding, inner_vars) && ls_expr_uses_any(axis.binding, outer.vars))
       ls_refusal_note(call, "`%s` is bound to %s, with loops of both sides", axis.var->name,
                       ls_print_expr(arena, axis.binding));
   if (fields->predicate)

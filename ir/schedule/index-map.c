@@ -158,13 +158,22 @@ typedef struct {
   LsDomain domain;
 } Mover;
 
-/* An index that is a lone variable stays, even if it has only one value. */
+static gboolean varies(const LsExpr *index, LsDomain domain) {
+  for (int i = 0; i < domain.vars.len; i++)
+    if (!ls_expr_is_int(domain.ranges.items[i].extent, 1) &&
+        ls_expr_uses(index, domain.vars.items[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* An index over axes of extent 1 stays as it is. Inlining later reads a guard off it, which keeps
+ * padding out of the result. */
 static LsExprs tidy_indices(const Mover *self, LsExprs indices) {
   LsKnown known = ls_known_new(self->base.arena);
   LsExprs tidy = ls_list_copy(known.arena, ls_simplify_all(known, indices));
   LsExprs normal = ls_iter_simplify(known, tidy, self->domain, NULL);
   for (int i = 0; i < tidy.len; i++)
-    if (tidy.items[i]->kind != LS_EXPR_VAR)
+    if (tidy.items[i]->kind != LS_EXPR_VAR && varies(tidy.items[i], self->domain))
       tidy.items[i] = normal.items[i];
   return tidy;
 }

@@ -44,6 +44,11 @@ static const char OPERATORS[] =
     "                v = T.axis.spatial(16, x)\n"
     "                out[v] = left[v] - right[v]\n"
     "    return main\n"
+    "def single():\n"
+    "    x = te.placeholder((1, 8), name='x')\n"
+    "    y = te.compute((1, 8), lambda i, j: x[i, j] + 1.0, name='y')\n"
+    "    z = te.compute((1, 8), lambda i, j: y[i, j] * 2.0, name='z')\n"
+    "    return te.create_prim_func([x, z])\n"
     "def rows():\n"
     "    @T.prim_func\n"
     "    def main(x: T.handle, t: T.handle):\n"
@@ -68,6 +73,7 @@ static const struct {
                "left_x, = sch.get_loops('left')\n"
                "right_x, = sch.get_loops('right')\n"
                "out_x, = sch.get_loops('out')\n"},
+    {"single", "y_i, y_j = sch.get_loops('y')\n"},
     {"rows", "total_i, total_k = sch.get_loops('total')\n"},
 };
 

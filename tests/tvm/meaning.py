@@ -146,6 +146,9 @@ class Iteration:
         yield "axis list of", name, sorted(axes) if "auto_copy" in block.annotations else axes
         yield "reads of", name, runs and self.regions(block.reads)
         yield "writes of", name, runs and self.regions(block.writes)
+        if block.match_buffers:  # the rest is an intrinsic's implementation, and ours are our own
+            yield "operands of", name, runs and self.regions(m.source for m in block.match_buffers)
+            return
         if block.init is not None:
             yield "init of", name
             yield from self.statement(block.init, depth + 1, runs)
