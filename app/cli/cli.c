@@ -1,5 +1,6 @@
 #include "app/cli/cli.h"
 
+#include "app/cli/compiling.h"
 #include "app/cli/json.h"
 #include "ir/load/fix/deadline.h"
 #include "ir/load/fix/fix.h"
@@ -55,6 +56,8 @@ LsExit ls_cli_run(const LsCommand *command, char **argv) {
   g_string_free(cli.out.text, TRUE);
   g_string_free(cli.err.text, TRUE);
   g_free(cli.trace_path);
+  g_free(cli.flags);
+  g_free(cli.machine);
   return status;
 }
 
@@ -104,6 +107,15 @@ static GOptionGroup *new_option_group(LsCli *cli, LsSharedOptions shared, const 
         "Apply a trace, as Python or JSON, to the input", "FILE"}},
       {LS_OPTION_INPUT,
        {"lower", 0, 0, G_OPTION_ARG_NONE, &cli->lower, "Add the lowering passes as steps", NULL}},
+      {LS_OPTION_INPUT,
+       {"compile", 0, 0, G_OPTION_ARG_NONE, &cli->compile, "Add the stages of `compile` as steps",
+        NULL}},
+      {LS_OPTION_INPUT | LS_OPTION_COMPILER,
+       {"flags", 0, 0, G_OPTION_ARG_FILENAME, &cli->flags,
+        "Compile under these, not AUTOFUSE_DFX_FLAGS", "FLAGS"}},
+      {LS_OPTION_INPUT | LS_OPTION_COMPILER,
+       {"machine", 0, 0, G_OPTION_ARG_FILENAME, &cli->machine,
+        "Compile for this; by default the host", "host|ascend910b3|FILE"}},
       {LS_OPTION_VERIFY,
        {"verify", 0, 0, G_OPTION_ARG_NONE, &cli->verify,
         "Check that each step keeps the program's meaning", NULL}},
@@ -148,6 +160,33 @@ gboolean ls_cli_parse(LsCli *cli, LsSharedOptions shared, const GOptionEntry *ow
   return TRUE;
 }
 
+gboolean ls_cli_split_assignment(LsCli *cli, const char *usage, const char *text, const char **name,
+                                 const char **value) {
+  const char *sign = strchr(text, '=');
+  if (!sign || sign == text || !sign[1]) {
+    ls_cli_fail(cli, "`%s` does not fit %s", text, usage);
+    return FALSE;
+  }
+  *name = ls_strndup(cli->arena, text, sign - text);
+  *value = sign + 1;
+  return TRUE;
+}
+
+gboolean ls_cli_read_sizes(LsCli *cli, GStrv texts, LsSizes *sizes) {
+  for (; texts && *texts; texts++) {
+    LsSize size;
+    const char *number;
+    if (!ls_cli_split_assignment(cli, "--size NAME=NUMBER", *texts, &size.name, &number))
+      return FALSE;
+    if (!g_ascii_string_to_signed(number, 10, G_MININT64, G_MAXINT64, &size.value, NULL)) {
+      ls_cli_fail(cli, "the size `%s` must be a whole number, not `%s`", size.name, number);
+      return FALSE;
+    }
+    ls_list_push(cli->arena, sizes, size);
+  }
+  return TRUE;
+}
+
 static const char *code_of(const GError *error) {
   if (g_error_matches(error, LS_LOAD_ERROR, LS_LOAD_ERROR_EMPTY))
     return "input/empty";
@@ -158,17 +197,13 @@ static const char *code_of(const GError *error) {
   return "input/unreadable";
 }
 
-LsTimeline *ls_cli_load(LsCli *cli, const char *path) {
+LsTimeline *ls_cli_open(LsCli *cli, const char *path) {
   g_autoptr(GError) error = NULL;
   LsTimeline *timeline =
       ls_load_path(path, &(LsLoadOptions){.trace_path = cli->trace_path}, &error);
   if (timeline) {
     if (cli->has_dialect)
       timeline->dialect = cli->dialect;
-    if (cli->lower)
-      ls_timeline_add_lowering(timeline);
-    if (cli->verify)
-      ls_timeline_verify(timeline, NULL);
     return ls_arena_adopt(cli->arena, timeline, (GDestroyNotify)ls_timeline_unref);
   }
   g_autoptr(LsTimeline) empty = ls_timeline_new(path);
@@ -178,6 +213,23 @@ LsTimeline *ls_cli_load(LsCli *cli, const char *path) {
   if (cli->json)
     ls_json_print(&cli->out, ls_json_of_timeline(empty));
   return NULL;
+}
+
+LsTimeline *ls_cli_load(LsCli *cli, const char *path) {
+  LsTimeline *timeline = ls_cli_open(cli, path);
+  if (!timeline)
+    return NULL;
+  if ((cli->compile || cli->flags || cli->machine) &&
+      !ls_cli_compile(cli, timeline, (LsCompileOptions){0}, NULL)) {
+    if (cli->json)
+      ls_json_print(&cli->out, ls_json_of_timeline(timeline));
+    return NULL;
+  }
+  if (cli->lower)
+    ls_timeline_add_lowering(timeline);
+  if (cli->verify)
+    ls_timeline_verify(timeline, NULL);
+  return timeline;
 }
 
 /* A search replays the script many times, and the first faults are those that get mended first. */

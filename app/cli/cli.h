@@ -1,6 +1,7 @@
 /* What every command shares: its options, its input, its two streams and its exit status. */
 #pragma once
 
+#include "ir/exec/arguments.h"
 #include "ir/timeline/timeline.h"
 #include "render/terminal/terminal.h"
 
@@ -21,11 +22,12 @@ typedef struct {
 
 /* Options that several commands take. */
 typedef enum {
-  LS_OPTION_INPUT = 1 << 0, /* those that say how a PATH is loaded: --trace, --lower */
+  LS_OPTION_INPUT = 1 << 0, /* those that say how a PATH is loaded: --trace, --lower, --compile */
   LS_OPTION_STEP = 1 << 1,
   LS_OPTION_DIALECT = 1 << 2,
   LS_OPTION_JSON = 1 << 3,
   LS_OPTION_VERIFY = 1 << 4,
+  LS_OPTION_COMPILER = 1 << 5, /* --flags and --machine, which LS_OPTION_INPUT has too */
 } LsSharedOptions;
 
 struct LsCli {
@@ -38,8 +40,8 @@ struct LsCli {
   LsStrings operands;
   int step; /* -1 if none was given */
   gboolean json;
-  char *trace_path;
-  gboolean lower, verify;
+  char *trace_path, *flags, *machine;
+  gboolean compile, lower, verify;
   gboolean has_dialect;
   LsDialect dialect;
 };
@@ -55,8 +57,16 @@ gboolean ls_cli_parse(LsCli *cli, LsSharedOptions shared, const GOptionEntry *ow
 /* Prints `loopscope: message` and returns LS_EXIT_USAGE. */
 LsExit ls_cli_fail(LsCli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Splits NAME=VALUE, and reads the values of --size. FALSE after a usage error. */
+gboolean ls_cli_split_assignment(LsCli *cli, const char *usage, const char *text, const char **name,
+                                 const char **value);
+gboolean ls_cli_read_sizes(LsCli *cli, GStrv texts, LsSizes *sizes);
+
 /* The timeline lives as long as the command runs. NULL after saying why @path cannot be opened,
  * with --json in a document too. */
+LsTimeline *ls_cli_open(LsCli *cli, const char *path);
+
+/* The same, with the steps and verdicts that --compile, --lower and --verify add. */
 LsTimeline *ls_cli_load(LsCli *cli, const char *path);
 
 /* Searches for checked fixes of the first few diagnostics. */

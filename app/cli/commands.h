@@ -5,6 +5,7 @@
 
 LsExit ls_command_check(LsCli *cli);
 LsExit ls_command_course(LsCli *cli);
+LsExit ls_command_compile(LsCli *cli);
 LsExit ls_command_diff(LsCli *cli);
 LsExit ls_command_emit(LsCli *cli);
 LsExit ls_command_explain(LsCli *cli);

@@ -23,13 +23,13 @@ void ls_json_add_index(cJSON *object, const char *key, int index) {
   cJSON_AddItemToObject(object, key, index < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(index));
 }
 
-static void add_texts(cJSON *object, const char *key, LsStrings texts) {
+void ls_json_add_texts(cJSON *object, const char *key, LsStrings texts) {
   cJSON *array = cJSON_AddArrayToObject(object, key);
   LS_EACH (text, texts)
     cJSON_AddItemToArray(array, new_text(text));
 }
 
-static cJSON *append_object(cJSON *array) {
+cJSON *ls_json_append_object(cJSON *array) {
   cJSON *object = cJSON_CreateObject();
   cJSON_AddItemToArray(array, object);
   return object;
@@ -48,7 +48,7 @@ static void add_fix(cJSON *object, const LsFix *fix) {
   ls_json_add_text(object, "evidence", fix->evidence);
   cJSON *edits = cJSON_AddArrayToObject(object, "edits");
   LS_EACH (edit, fix->edits) {
-    cJSON *item = append_object(edits);
+    cJSON *item = ls_json_append_object(edits);
     add_position(item, "line", "column", edit.span);
     add_position(item, "end_line", "end_column",
                  (LsSpan){edit.span.source, edit.span.end, edit.span.end});
@@ -63,7 +63,7 @@ static void add_diagnostic(cJSON *object, const LsTimeline *timeline, const LsDi
   ls_json_add_text(object, "file", diag->span.source ? diag->span.source->name : timeline->name);
   add_position(object, "line", "column", diag->span);
   ls_json_add_text(object, "message", diag->message);
-  add_texts(object, "notes", diag->notes);
+  ls_json_add_texts(object, "notes", diag->notes);
   cJSON *labels = cJSON_AddArrayToObject(object, "labels");
   LS_EACH (label, diag->labels)
     cJSON_AddItemToArray(labels, new_text(label.text));
@@ -71,7 +71,7 @@ static void add_diagnostic(cJSON *object, const LsTimeline *timeline, const LsDi
     ls_json_add_text(object, "tvm_says", diag->tvm_says);
   cJSON *fixes = cJSON_AddArrayToObject(object, "fixes");
   LS_EACH (fix, diag->fixes)
-    add_fix(append_object(fixes), &fix);
+    add_fix(ls_json_append_object(fixes), &fix);
 }
 
 void ls_json_add_diagnostics(cJSON *document, const LsTimeline *timeline) {
@@ -79,7 +79,7 @@ void ls_json_add_diagnostics(cJSON *document, const LsTimeline *timeline) {
   if (!array)
     array = cJSON_AddArrayToObject(document, "diagnostics");
   LS_EACH (diag, timeline->diagnostics)
-    add_diagnostic(append_object(array), timeline, diag);
+    add_diagnostic(ls_json_append_object(array), timeline, diag);
 }
 
 /* A failed or skipped step has the kind of the program that stays on view. */
@@ -115,7 +115,7 @@ cJSON *ls_json_of_timeline(const LsTimeline *timeline) {
   cJSON *document = ls_json_new_document();
   cJSON *steps = cJSON_AddArrayToObject(document, "steps");
   LS_EACH (step, timeline->steps)
-    add_step(append_object(steps), timeline, step);
+    add_step(ls_json_append_object(steps), timeline, step);
   ls_json_add_diagnostics(document, timeline);
   return document;
 }
@@ -139,7 +139,7 @@ static void add_side(cJSON *row, const char *key, LsDiffSide side) {
 
 void ls_json_add_diff(cJSON *object, const LsDiff *diff) {
   cJSON_AddBoolToObject(object, "differs", diff->differs);
-  add_texts(object, "captions", diff->captions);
+  ls_json_add_texts(object, "captions", diff->captions);
   cJSON *counts = cJSON_AddObjectToObject(object, "counts");
   cJSON_AddNumberToObject(counts, "inserted", diff->counts.inserted);
   cJSON_AddNumberToObject(counts, "removed", diff->counts.removed);
@@ -149,7 +149,7 @@ void ls_json_add_diff(cJSON *object, const LsDiff *diff) {
   LS_EACH (row, diff->rows) {
     if (row.change == LS_CHANGE_NONE)
       continue;
-    cJSON *item = append_object(rows);
+    cJSON *item = ls_json_append_object(rows);
     ls_json_add_text(item, "change", ls_change_name(row.change));
     add_side(item, "before", row.before);
     add_side(item, "after", row.after);

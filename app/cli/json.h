@@ -12,6 +12,11 @@ cJSON *ls_json_new_document(void);
 /* Adds null for NULL, and mends text that is not UTF-8. */
 void ls_json_add_text(cJSON *object, const char *key, const char *text);
 
+void ls_json_add_texts(cJSON *object, const char *key, LsStrings texts);
+
+/* A new object at the end of @array. */
+cJSON *ls_json_append_object(cJSON *array);
+
 /* Adds null for a negative @index. */
 void ls_json_add_index(cJSON *object, const char *key, int index);
 

@@ -16,6 +16,7 @@ static const LsCommand commands[] = {
     {"fit", "PATH", "Find the calls that make a block match an intrinsic", ls_command_fit},
     {"run", "PATH", "Compute a step's outputs from .npy files", ls_command_run},
     {"emit", "PATH", "Print a step's C or CUDA source", ls_command_emit},
+    {"compile", "PATH", "Fuse operators, solve their tiles and generate C", ls_command_compile},
     {"graph", "PATH -o OUT", "Draw a step as .svg, .png, .pdf or .dot", ls_command_graph},
     {"report", "PATH -o OUT", "Write the timeline as one page of HTML", ls_command_report},
     {"record", "-o DIR -- CMD", "Save the steps of a Python program", ls_command_record},

@@ -14,40 +14,12 @@ typedef struct {
   int time_limit;
 } Options;
 
-/* Splits NAME=VALUE. FALSE after a usage error. */
-static gboolean split_assignment(LsCli *cli, const char *usage, const char *text, const char **name,
-                                 const char **value) {
-  const char *sign = strchr(text, '=');
-  if (!sign || sign == text || !sign[1]) {
-    ls_cli_fail(cli, "`%s` does not fit %s", text, usage);
-    return FALSE;
-  }
-  *name = ls_strndup(cli->arena, text, sign - text);
-  *value = sign + 1;
-  return TRUE;
-}
-
-static gboolean read_sizes(LsCli *cli, GStrv texts, LsSizes *sizes) {
-  for (; texts && *texts; texts++) {
-    LsSize size;
-    const char *number;
-    if (!split_assignment(cli, "--size NAME=NUMBER", *texts, &size.name, &number))
-      return FALSE;
-    if (!g_ascii_string_to_signed(number, 10, G_MININT64, G_MAXINT64, &size.value, NULL)) {
-      ls_cli_fail(cli, "the size `%s` must be a whole number, not `%s`", size.name, number);
-      return FALSE;
-    }
-    ls_list_push(cli->arena, sizes, size);
-  }
-  return TRUE;
-}
-
 static gboolean read_inputs(LsCli *cli, GStrv texts, LsInputs *inputs) {
   for (; texts && *texts; texts++) {
     LsInput input;
     const char *path;
     g_autoptr(GError) error = NULL;
-    if (!split_assignment(cli, "--input NAME=FILE.npy", *texts, &input.name, &path))
+    if (!ls_cli_split_assignment(cli, "--input NAME=FILE.npy", *texts, &input.name, &path))
       return FALSE;
     input.array = ls_npy_read(cli->arena, path, &error);
     if (!input.array) {
@@ -63,7 +35,8 @@ static gboolean read_inputs(LsCli *cli, GStrv texts, LsInputs *inputs) {
 static LsArguments *bind_arguments(LsCli *cli, const Options *options, const LsFunc *func) {
   LsSizes sizes = {0};
   LsInputs inputs = {0};
-  if (!read_sizes(cli, options->sizes, &sizes) || !read_inputs(cli, options->inputs, &inputs))
+  if (!ls_cli_read_sizes(cli, options->sizes, &sizes) ||
+      !read_inputs(cli, options->inputs, &inputs))
     return NULL;
   g_autoptr(GError) error = NULL;
   LsArguments *arguments = ls_arguments_bind(cli->arena, func, inputs, sizes, &error);

@@ -1,6 +1,7 @@
 ir_sources += files(
   'child.c',
   'codegen.c',
+  'compiler.c',
   'functions.c',
   'lower.c',
   'lower/allreduce-call.c',

@@ -1,6 +1,6 @@
 #include "ir/codegen/workshop.h"
 
-#include "ir/codegen/child.h"
+#include "ir/codegen/compiler.h"
 #include "ir/codegen/signature.h"
 #include "ir/codegen/write/names.h"
 
@@ -70,78 +70,19 @@ static const char *in_folder(const LsWorkshop *workshop, const char *name) {
   return ls_format(workshop->arena, "%s/%s", workshop->folder, name);
 }
 
-static gboolean check_in_time(const LsWorkshop *workshop, LsChildOutcome outcome, const char *what,
-                              GError **error) {
-  if (g_cancellable_set_error_if_cancelled(workshop->options.cancellable, error))
-    return FALSE;
-  char limit[G_ASCII_DTOSTR_BUF_SIZE];
-  if (outcome.timed_out)
-    g_set_error(error, LS_NATIVE_ERROR, LS_NATIVE_ERROR_TIMEOUT, "%s was stopped after %s s", what,
-                g_ascii_formatd(limit, sizeof limit, "%g", workshop->options.seconds));
-  return !outcome.timed_out;
-}
-
-/* The words of the compiler's command, with the first made absolute. NULL if there is none. */
-static GStrv find_compiler(const char *command, GError **error) {
-  g_auto(GStrv) words = NULL;
-  char *path =
-      g_shell_parse_argv(command, NULL, &words, NULL) ? g_find_program_in_path(words[0]) : NULL;
-  if (!path) {
-    g_set_error(error, LS_NATIVE_ERROR, LS_NATIVE_ERROR_COMPILER,
-                "there is no C compiler `%s`; install one, or name it in CC", command);
-    return NULL;
-  }
-  g_free(words[0]);
-  words[0] = path;
-  return g_steal_pointer(&words);
-}
-
 static GStrv words_of(const char *text) {
   g_autofree char *copy = g_strdup(text);
   return g_strsplit(g_strstrip(copy), " ", -1);
 }
 
-static gboolean compile(const LsWorkshop *workshop, GStrv compiler, const char *flags,
-                        const char *name, GError **error) {
-  g_auto(GStrv) flag_words = words_of(flags);
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_addv(builder, (const char **)compiler);
-  g_strv_builder_add_many(builder, "-w", "-o", name, "kernel.c", "-lm", NULL);
-  g_strv_builder_addv(builder, (const char **)flag_words);
-  g_auto(GStrv) argv = g_strv_builder_end(builder);
-  g_autoptr(GSubprocess) child =
-      ls_child_start((LsChildCommand){(const char *const *)argv, workshop->folder, -1}, error);
-  if (!child)
-    return FALSE;
-  LsChildOutcome outcome = ls_child_wait(workshop->arena, child,
-                                         MAX(workshop->options.seconds, LS_NATIVE_DEFAULT_SECONDS),
-                                         workshop->options.cancellable);
-  if (!check_in_time(workshop, outcome, "the C compiler", error))
-    return FALSE;
-  if (outcome.signal || outcome.status)
-    g_set_error(error, LS_NATIVE_ERROR, LS_NATIVE_ERROR_COMPILER, "the C compiler `%s` failed%s%s",
-                workshop->options.compiler, *outcome.output ? ":\n" : "", outcome.output);
-  return !outcome.signal && !outcome.status;
-}
-
 gboolean ls_workshop_build(const LsWorkshop *workshop, const char *source, const char *name,
                            const char *flags, GError **error) {
-  g_auto(GStrv) compiler = find_compiler(workshop->options.compiler, error);
   /* GLib would write over the last source without cutting it short. */
   g_remove(in_folder(workshop, "kernel.c"));
-  if (!compiler || !g_file_set_contents_full(in_folder(workshop, "kernel.c"), source, -1,
-                                             G_FILE_SET_CONTENTS_NONE, 0600, error))
-    return FALSE;
-  g_autoptr(GError) first = NULL;
-  if (compile(workshop, compiler, ls_format(workshop->arena, LS_C_FLAGS " %s", flags), name,
-              &first))
-    return TRUE;
-  /* A compiler without OpenMP, or without -march=native, still gives the right values. */
-  if (g_error_matches(first, LS_NATIVE_ERROR, LS_NATIVE_ERROR_COMPILER))
-    return compile(workshop, compiler, ls_format(workshop->arena, LS_C_PORTABLE_FLAGS " %s", flags),
-                   name, error);
-  g_propagate_error(error, g_steal_pointer(&first));
-  return FALSE;
+  LsCBuild build = {workshop->folder, LS_LIST_OF(LsStrings, "kernel.c"), name, flags};
+  return g_file_set_contents_full(in_folder(workshop, "kernel.c"), source, -1,
+                                  G_FILE_SET_CONTENTS_NONE, 0600, error) &&
+         ls_c_build(workshop->arena, workshop->options, build, error);
 }
 
 static gboolean fail_with_errno(GError **error) {
@@ -205,7 +146,7 @@ GSubprocess *ls_workshop_start(const LsWorkshop *workshop, const char *name, con
 gboolean ls_workshop_wait(const LsWorkshop *workshop, GSubprocess *child, GError **error) {
   LsChildOutcome outcome = ls_child_wait(workshop->arena, child, workshop->options.seconds,
                                          workshop->options.cancellable);
-  if (!check_in_time(workshop, outcome, "the compiled program", error))
+  if (!ls_native_check_in_time(workshop->options, outcome, "the compiled program", error))
     return FALSE;
   if (!outcome.signal && !outcome.status)
     return TRUE;
@@ -237,9 +178,6 @@ static void clear_away(void *data) {
 
 LsWorkshop *ls_workshop_open(LsArena *arena, const LsArguments *arguments, LsNativeOptions options,
                              GError **error) {
-  const char *from_environment = g_getenv("CC");
-  if (!options.compiler)
-    options.compiler = from_environment && *from_environment ? from_environment : "cc";
   if (options.seconds <= 0)
     options.seconds = LS_NATIVE_DEFAULT_SECONDS;
   LsWorkshop *workshop = ls_arena_adopt(arena, ls_new(arena, LsWorkshop), clear_away);

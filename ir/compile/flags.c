@@ -95,6 +95,20 @@ gboolean ls_flags_have_effect(const LsFlags *flags, LsFlag flag) {
                                  ls_flags_have_effect(flags, spec->needs));
 }
 
+LsSolveOptions ls_flags_solve_options(const LsFlags *flags) {
+  return (LsSolveOptions){.algorithm = ls_flags_get(flags, LS_FLAG_ATT_ALGORITHM),
+                          .accuracy_level = ls_flags_get(flags, LS_FLAG_ACCURACY_LEVEL),
+                          .tradeoff = ls_flags_get(flags, LS_FLAG_TRADEOFF),
+                          .buffer_threshold = ls_flags_get(flags, LS_FLAG_UB_THRESHOLD),
+                          .core_threshold = ls_flags_get(flags, LS_FLAG_CORENUM_THRESHOLD)};
+}
+
+LsTuneOptions ls_flags_tune_options(const LsFlags *flags) {
+  return (LsTuneOptions){.algorithm = ls_flags_get(flags, LS_FLAG_PGO_ALGO),
+                         .step_max = ls_flags_get(flags, LS_FLAG_PGO_STEP_MAX),
+                         .top_n = ls_flags_get(flags, LS_FLAG_PGO_TOPN)};
+}
+
 const char *ls_flag_value_text(LsArena *arena, LsFlag flag, LsFlagValue value) {
   if (specs[flag].kind == LS_FLAG_KIND_PATH)
     return value.path ? value.path : "";
@@ -163,7 +177,8 @@ static gboolean read_value(const LsFlagSpec *spec, const char *text, LsFlagValue
   return spec->kind != LS_FLAG_KIND_POWER_OF_TWO || (number & (number - 1)) == 0;
 }
 
-static const char *allowed_values(LsArena *arena, const LsFlagSpec *spec) {
+const char *ls_flag_range_text(LsArena *arena, LsFlag flag) {
+  const LsFlagSpec *spec = &specs[flag];
   if (spec->kind == LS_FLAG_KIND_PATH)
     return "a path";
   if (spec->choices[0])
@@ -182,7 +197,7 @@ static void report_invalid(Parser *self, LsFlag flag, Item item) {
       item.value && *item.value ? ls_format(arena, "not `%s`", item.value) : "and is given nothing";
   LsDiag *diag = report(self, LS_SEVERITY_WARNING,
                         ls_diag_new(arena, "flags/invalid-value", item.span, "`%s` takes %s, %s",
-                                    spec->name, allowed_values(arena, spec), given));
+                                    spec->name, ls_flag_range_text(arena, flag), given));
   const char *fallback = ls_flag_value_text(arena, flag, spec->fallback);
   if (*fallback)
     ls_diag_note(arena, diag, "the default, `%s`, is used", fallback);
@@ -273,9 +288,13 @@ static void report_no_effect(Parser *self, LsFlag flag) {
 }
 
 LsFlags ls_flags_parse(LsArena *arena, const char *origin, const char *text, LsDiags *diags) {
+  return ls_flags_parse_over(arena, ls_flags_default(), origin, text, diags);
+}
+
+LsFlags ls_flags_parse_over(LsArena *arena, LsFlags flags, const char *origin, const char *text,
+                            LsDiags *diags) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
-  Parser self = {arena, ls_source_new(arena, origin, ls_strdup(arena, valid), strlen(valid)),
-                 ls_flags_default(), diags};
+  Parser self = {arena, ls_source_new(arena, origin, valid, strlen(valid)), flags, diags};
   for (guint32 at = strspn(valid, BLANKS ";"); valid[at]; at += strspn(valid + at, BLANKS ";")) {
     Item item = read_item(&self, at);
     take_item(&self, item);

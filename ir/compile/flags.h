@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/core/diag.h"
+#include "ir/tiling/tune.h"
 
 #define LS_FLAGS_VARIABLE "AUTOFUSE_DFX_FLAGS"
 
@@ -64,12 +65,23 @@ static inline int ls_flags_get(const LsFlags *flags, LsFlag flag) {
 /* Whether the prerequisite of @flag holds, and that one's in turn. */
 gboolean ls_flags_have_effect(const LsFlags *flags, LsFlag flag);
 
+/* What the flags ask of the solver, and of the measured search. */
+LsSolveOptions ls_flags_solve_options(const LsFlags *flags);
+LsTuneOptions ls_flags_tune_options(const LsFlags *flags);
+
 /* Reads items that are separated by `;` or spaces, and appends warnings and notes to @diags.
  * @origin names the text in them. */
 LsFlags ls_flags_parse(LsArena *arena, const char *origin, const char *text, LsDiags *diags);
+
+/* The same, where what @text leaves out is as in @flags. */
+LsFlags ls_flags_parse_over(LsArena *arena, LsFlags flags, const char *origin, const char *text,
+                            LsDiags *diags);
 
 /* The flags that are off their defaults, joined by `;`. Parsing it gives @flags again. */
 const char *ls_flags_to_string(LsArena *arena, const LsFlags *flags);
 
 /* As it would be written after `=`; "" for no path. */
 const char *ls_flag_value_text(LsArena *arena, LsFlag flag, LsFlagValue value);
+
+/* The values that it takes, as in "an integer from 0 to 100". */
+const char *ls_flag_range_text(LsArena *arena, LsFlag flag);

@@ -1,3 +1,16 @@
 ir_sources += files(
+  'compile.c',
+  'debug.c',
+  'draft.c',
   'flags.c',
+  'input/asc-operators.c',
+  'input/ascgraph.c',
+  'input/assembly.c',
+  'input/input.c',
+  'input/relax.c',
+  'lift.c',
+  'script-flags.c',
+  'skip-list.c',
+  'stage-graph.c',
+  'tile.c',
 )

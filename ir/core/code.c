@@ -3,6 +3,7 @@
 static const LsCode codes[] = {
 #include "ir/core/codes/attach.inc"
 #include "ir/core/codes/codegen.inc"
+#include "ir/core/codes/compile.inc"
 #include "ir/core/codes/flags.inc"
 #include "ir/core/codes/input.inc"
 #include "ir/core/codes/layout.inc"

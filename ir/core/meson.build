@@ -1,4 +1,5 @@
 ir_sources += files(
+  'amount.c',
   'annotation.c',
   'arena.c',
   'buffer.c',

@@ -11,7 +11,7 @@ typedef enum {
 
 typedef struct {
   const LsOperator *first, *second; /* in program order */
-  gboolean is_horizontal;           /* they read one buffer; otherwise @first feeds @second */
+  const LsBuffer *shared; /* what both read, if the pair is horizontal; else @first feeds @second */
   LsPairOutcome outcome;
   const char *reason;
 } LsDecision;

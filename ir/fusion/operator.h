@@ -13,6 +13,9 @@ typedef enum {
   LS_OPERATOR_OPAQUE,      /* left as it is written */
 } LsOperatorKind;
 
+/* A block annotation that gives the operator's type, where the block's body does not show it. */
+#define LS_OPERATOR_TYPE_KEY "operator_type"
+
 typedef struct LsOperator LsOperator;
 typedef LS_LIST(const LsOperator *) LsOperators;
 
@@ -33,6 +36,8 @@ struct LsOperator {
 
   LsBuffers reads, writes;  /* a reduction does not read its own output */
   LsOperators predecessors; /* those that must run first, directly */
+  LsOperators consumers;    /* those that read what it writes */
+  gboolean writes_result;   /* one of the function's parameters */
 };
 
 /* A function whose root is a sequence of operators with unique names. */
@@ -43,8 +48,15 @@ typedef struct {
 
 LsOperatorList ls_operators_of(LsArena *arena, const LsFunc *func);
 
-/* Whether @consumer reads a buffer that @producer writes. */
-gboolean ls_operator_feeds(const LsOperator *producer, const LsOperator *consumer);
+/* Whether what @op writes must outlive a kernel of the operators in @kernel. */
+gboolean ls_operator_is_output(const LsOperator *op, LsOperators kernel);
 
 LsStrings ls_operator_names(LsArena *arena, LsOperators operators);
 const char *ls_operator_kind_name(LsOperatorKind kind);
+
+/* The position of the axis whose variable is @e, or -1. */
+int ls_axes_find(LsAxes axes, const LsExpr *e);
+
+static inline gboolean ls_axis_is_unit(LsAxis axis) {
+  return ls_expr_is_int(axis.range.extent, 1);
+}

@@ -95,6 +95,7 @@ typedef struct {
   const struct LsModuleText *printed; /* of a printed module, for the next one to share functions */
   GHashTable *lenders;                /* other arenas that it points into */
   LsShelf *shelf;                     /* what has been read for deferred steps */
+  const struct LsCompilation *compilation; /* set by ls_timeline_compile() */
 } LsTimeline;
 
 /* Reference counted, so that a worker can outlive the view that started it. */

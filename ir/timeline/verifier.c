@@ -195,6 +195,11 @@ static void check_step(Check *check) {
   const LsStep *step = check->step;
   const LsModule *after = module_at(check, step->index);
   int parent = ls_timeline_shown_step(check->verifier->timeline, step->parent);
+  /* A graph's kernels are no program to hold a whole function against. */
+  if (parent >= 0 &&
+      ls_timeline_step_kind(check->verifier->timeline, parent) == LS_SNAPSHOT_GRAPH &&
+      ls_timeline_step_kind(check->verifier->timeline, step->index) == LS_SNAPSHOT_LOOPS)
+    parent = -1;
   if (after && module_at(check, parent)) {
     check_modules(check, module_at(check, parent), after);
     return;

@@ -29,3 +29,10 @@
     .advice = "Write `--name=value;--name=value` before you take the flags to CANN.",
     .example = "# loopscope compile softmax.py --flags='--att_profiling=true --disable_lifting=true'",
 },
+{
+    .name = "flags/no-such-operator",
+    .summary = "An entry of the skip file matches no operator.",
+    .why = "Names and types must match exactly; there are no wildcards. The other entries still hold.",
+    .advice = "`loopscope compile` lists each operator's name and type.",
+    .example = "[ByNodeType]\nSoftmax",
+},
