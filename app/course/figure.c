@@ -29,9 +29,31 @@ static LsDrawing draw_graph(LsArena *arena, const LsGraphKind *kind, const LsSpe
   return (LsDrawing){.picture = picture};
 }
 
+static gboolean has_buffer(const LsTour *tour, const char *name) {
+  LS_EACH (buffer, tour->buffers)
+    if (g_str_equal(buffer.buffer->name, name))
+      return TRUE;
+  return FALSE;
+}
+
+static LsDrawing draw_accesses(LsArena *arena, LsStrings buffers, const LsSpecimen *specimen) {
+  const LsTour *tour =
+      specimen->func ? ls_tour_new(arena, specimen->func, &(LsTourOptions){.depth = LS_MAX_SLOTS})
+                     : NULL;
+  if (!tour || tour->n_stops == 0)
+    return (LsDrawing){"the script has no loop program"};
+  gboolean has_any = buffers.len == 0;
+  LS_EACH (name, buffers)
+    has_any |= has_buffer(tour, name);
+  if (!has_any)
+    return (LsDrawing){ls_format(arena, "the program has no buffer `%s`", buffers.items[0])};
+  return (LsDrawing){.tour = tour};
+}
+
 LsDrawing ls_figure_draw(LsArena *arena, const LsFigure *figure, const LsTimeline *timeline) {
   if (!timeline)
     return (LsDrawing){"the script cannot be read"};
   LsSpecimen specimen = ls_specimen_of(arena, timeline, NULL);
-  return draw_graph(arena, ls_graph_kind_find(figure->kind ? figure->kind : "loops"), &specimen);
+  return figure->kind ? draw_graph(arena, ls_graph_kind_find(figure->kind), &specimen)
+                      : draw_accesses(arena, figure->buffers, &specimen);
 }

@@ -4,11 +4,13 @@
 #include "app/course/prose.h"
 #include "ir/timeline/timeline.h"
 #include "render/graph/picture.h"
+#include "render/tiles/tour.h"
 
 /* One of these is set. */
 typedef struct {
   const char *obstacle;
   LsPicture *picture; /* yet to be laid out */
+  const LsTour *tour; /* element by element; it has a stop */
 } LsDrawing;
 
 /* @timeline may be NULL, and must outlive the result. */

@@ -227,7 +227,7 @@ static LsReading measure_diagnostics(const LsSpecimen *specimen, LsStrings args)
   int count = 0;
   LS_EACH (diag, specimen->timeline->diagnostics)
     count += g_pattern_match_simple(args.items[0], diag->code->name);
-  return ls_reading(specimen, count, "%d report%s of `%s`", count, ls_plural(count, "s"),
+  return ls_reading(specimen, count, "%d problem%s of the kind `%s`", count, ls_plural(count, "s"),
                     args.items[0]);
 }
 

@@ -57,9 +57,9 @@ static void open_row(GString *html, const char *class, const char *sign, int num
                          sign, indent * LS_INDENT_WIDTH, "");
 }
 
-static void write_label(Writer *self, LsLabel *label, int indent) {
-  open_row(self->html, " label", "▲", 0, indent);
-  ls_html_text(self->html, label->text, -1);
+static void write_label(Writer *self, LsLabel *label, const char *sign, int indent) {
+  open_row(self->html, " label", sign, 0, indent);
+  ls_html_message(self->html, label->text);
   g_string_append(self->html, "</code></div>\n");
   *label = (LsLabel){0};
 }
@@ -79,7 +79,7 @@ static void write_row(Writer *self, const LsDiffRow *row) {
   g_string_append(self->html, "</code></div>\n");
   for (int i = 0; i < self->labels.len; i++)
     if (defines(row->after.line, self->labels.items[i].node))
-      write_label(self, &self->labels.items[i], indent);
+      write_label(self, &self->labels.items[i], "▲", indent);
 }
 
 static gboolean may_fold(const Writer *self, const LsDiffRow *row) {
@@ -129,7 +129,7 @@ int ls_html_diff(GString *html, const LsDiff *diff, LsDiffHtmlOptions options) {
     write_gap(html, rows.len - next, "further");
   for (int i = 0; i < self.labels.len; i++)
     if (self.labels.items[i].text)
-      write_label(&self, &self.labels.items[i], 0);
+      write_label(&self, &self.labels.items[i], "•", 0);
   g_string_append(html, "</div>\n");
   return n_written;
 }

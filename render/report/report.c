@@ -119,7 +119,9 @@ static void write_navigation(const LsPage *page, GString *html) {
     g_string_append_printf(html, "<li><a href=\"#step-%d\"%s>", step->index,
                            page->steps[step->index].is_idle ? " class=\"idle\"" : "");
     ls_page_write_badge(page, html, step->index, FALSE);
-    g_string_append_printf(html, "<b>%d</b><span class=\"name\">", step->index);
+    g_string_append_printf(html, "<b>%d</b><span class=\"name\" title=\"", step->index);
+    ls_html_text(html, step->title, -1);
+    g_string_append(html, "\">");
     ls_html_text(html, step->title, -1);
     g_string_append(html, "</span>");
     ls_html_counts(html, page->steps[step->index].counts);
@@ -127,7 +129,7 @@ static void write_navigation(const LsPage *page, GString *html) {
   }
   if (page->timeline->source)
     g_string_append(html, "<li><a href=\"#script\"><span class=\"sign\"></span><b></b>"
-                          "<span class=\"name\">The input</span></a></li>\n");
+                          "<span class=\"name\">Source</span></a></li>\n");
   g_string_append(html, "</ol>\n<p id=\"keys\" hidden><kbd>j</kbd> <kbd>k</kbd> steps &nbsp; "
                         "<kbd>p</kbd> problems &nbsp; <kbd>u</kbd> unfold</p></nav>\n");
 }
@@ -178,7 +180,7 @@ static void write_script(const LsPage *page, GString *html) {
   LS_EACH (diag, page->diagnostics)
     is_faulty[ls_page_line(page, diag->span)] |= diag->severity == LS_SEVERITY_ERROR;
 
-  g_string_append(html, "<section id=\"script\" tabindex=\"-1\"><h2>The input</h2>\n"
+  g_string_append(html, "<section id=\"script\" tabindex=\"-1\"><h2>Source</h2>\n"
                         "<div class=\"listing\">\n");
   for (int line = 1; line <= n_lines; line++)
     write_script_line(html, ls_source_line(source, line), line, steps[line], is_faulty[line]);

@@ -1,0 +1,1 @@
+"""Tests of `loopscope report` in a real browser."""
