@@ -4,6 +4,7 @@
 
 /* Layout can call for more layout, as when a pane scrolls once its lines have been measured. */
 #define QUIET_FRAMES 3
+#define MAX_REPAINTS 20
 
 static void count_frame(int *frames) {
   ++*frames;
@@ -23,15 +24,24 @@ void ls_window_settle(GtkWindow *window) {
   g_signal_handler_disconnect(clock, counter);
 }
 
+static GskRenderNode *last_painted(GtkWidget *widget, graphene_size_t size) {
+  g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(widget);
+  GtkSnapshot *snapshot = gtk_snapshot_new();
+  gdk_paintable_snapshot(paintable, snapshot, size.width, size.height);
+  return gtk_snapshot_free_to_node(snapshot);
+}
+
 gboolean ls_window_save_png(GtkWindow *window, const char *path, GError **error) {
   GtkWidget *widget = GTK_WIDGET(window);
   int scale = gtk_widget_get_scale_factor(widget);
   graphene_rect_t area = GRAPHENE_RECT_INIT(0, 0, scale * gtk_widget_get_allocated_width(widget),
                                             scale * gtk_widget_get_allocated_height(widget));
-  g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(widget);
-  GtkSnapshot *snapshot = gtk_snapshot_new();
-  gdk_paintable_snapshot(paintable, snapshot, area.size.width, area.size.height);
-  g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(snapshot);
+  g_autoptr(GskRenderNode) node = last_painted(widget, area.size);
+  /* A widget has no picture between asking for a redraw and getting it, as when a cursor blinks. */
+  for (int i = 0; !node && i < MAX_REPAINTS; i++) {
+    ls_window_settle(window);
+    node = last_painted(widget, area.size);
+  }
   if (!node) {
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "the window has not been painted");
     return FALSE;

@@ -1,5 +1,7 @@
 #include "ir/core/fence.h"
 
+#include "ir/core/process.h"
+
 #include <setjmp.h>
 
 struct LsFence {
@@ -13,6 +15,10 @@ typedef struct {
   const char *what, *unit;
   int limit;
 } Breach;
+
+enum {
+  SMALL_BYTES = 1 << 20 /* less is not worth a look at the address space */
+};
 
 static _Thread_local LsFence *innermost;
 static _Thread_local Breach breach;
@@ -47,10 +53,13 @@ void ls_fence_spend(gsize bytes) {
     fence->room -= (gint64)MIN(bytes, G_MAXINT32);
     spent = fence->room < 0 ? fence : spent;
   }
-  if (!spent)
-    return;
-  innermost = spent;
-  ls_fence_breach("needs", spent->megabytes, "MB of memory");
+  if (spent) {
+    innermost = spent;
+    ls_fence_breach("needs", spent->megabytes, "MB of memory");
+  }
+  int cap = innermost && bytes >= SMALL_BYTES ? ls_process_cap_in_reach(bytes) : 0;
+  if (cap)
+    ls_fence_breach("needs", cap, LS_CAP_UNIT);
 }
 
 void ls_fence_breach(const char *what, int limit, const char *unit) {

@@ -53,6 +53,7 @@ struct LsPy {
   const LsPyError *raised;
 
   gint64 steps, next_checkpoint;
+  gint64 bytes_granted; /* up to which the address space is known to have room */
   const char *stack_base;
 
   const LsPyStr **strings; /* the table of interned strings */

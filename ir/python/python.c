@@ -1,8 +1,10 @@
 /* The evaluator's life, its budgets, and its modules and scopes. */
+#include "ir/core/process.h"
 #include "ir/python/private.h"
 
 enum {
   STEPS_PER_CHECKPOINT = 256,
+  BYTES_PER_GRANT = 16 << 20,
   /* Half of a thread's usual stack. The rest is for the host's own recursion. */
   MAX_STACK_BYTES = 4 << 20,
 };
@@ -12,6 +14,7 @@ LsPy *ls_py_new(LsArena *arena, GCancellable *cancellable) {
   py->arena = arena;
   py->scratch = ls_arena_new();
   py->cancellable = cancellable;
+  py->bytes_granted = BYTES_PER_GRANT;
   py->stack_base = __builtin_frame_address(0);
   /* Setting up must not be interrupted, as there is no ls_py_try() around it. */
   py->next_checkpoint = G_MAXINT64;
@@ -98,11 +101,21 @@ gboolean ls_py_is_symbolic(const LsPy *py) {
 }
 
 void ls_py_reserve(LsPy *py, gint64 count, gsize size) {
+  if (!py->context.landing)
+    return;
   gint64 used = ls_arena_size(py->arena) + ls_arena_size(py->scratch);
   gint64 room = ((gint64)LS_PY_MAX_MEGABYTES << 20) - used;
-  if (count > room / (gint64)size && py->context.landing)
+  if (count > room / (gint64)size)
     ls_py_fail(py, "input/too-large", "the script needs more than the limit of %d MB of memory",
                LS_PY_MAX_MEGABYTES);
+  gint64 wanted = count * (gint64)size;
+  if (used + wanted <= py->bytes_granted)
+    return;
+  int cap = ls_process_cap_in_reach(wanted + BYTES_PER_GRANT);
+  if (cap)
+    ls_py_fail(py, "input/too-large", "the script needs more than the limit of %d " LS_CAP_UNIT,
+               cap);
+  py->bytes_granted = used + wanted + BYTES_PER_GRANT;
 }
 
 void ls_py_spend(LsPy *py, gint64 steps) {

@@ -2,6 +2,7 @@
 #include "ir/verify/verify.h"
 
 #include "ir/core/equal.h"
+#include "ir/core/fence.h"
 #include "ir/verify/monitor.h"
 #include "ir/verify/prove.h"
 #include "ir/verify/report.h"
@@ -27,11 +28,20 @@ const char *ls_verdict_name(LsVerdict verdict) {
   return names[verdict];
 }
 
+static void read_model(void *analysis) {
+  LsAnalysis *self = analysis;
+  self->model = ls_model_new(self->arena, self->solver, self->plain);
+}
+
 static void find_faults(LsAnalysis *self, GCancellable *cancellable) {
   LsArena *arena = self->arena;
   const LsPlain *plain = self->plain;
   ls_solver_begin(self->solver, arena, quota, cancellable);
-  self->model = ls_model_new(arena, self->solver, plain);
+  const char *excess = ls_fence_run(arena, read_model, self);
+  if (excess) {
+    LsModel none = {plain, .obstacle = ls_format(arena, "its dataflow %s", excess)};
+    self->model = ls_arena_copy(arena, &none, sizeof none);
+  }
   ls_solver_end(self->solver);
   self->faults = ls_list_copy(arena, self->model->faults);
   self->is_complete =

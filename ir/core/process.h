@@ -1,0 +1,15 @@
+/* What the system allows this process: the size of its stacks, and its address space. */
+#pragma once
+
+#include <glib.h>
+
+/* A program calls this first. Passes recurse over the IR, and the limits on its depth assume a
+ * certain stack; this gives it to every thread, whatever `ulimit -s` says. */
+void ls_process_prepare(void);
+
+/* The cap on the address space, in megabytes, if taking @bytes more would come too near it to go
+ * on; else 0. With a cap, the answer costs a few system calls. */
+int ls_process_cap_in_reach(gsize bytes);
+
+/* Of what that function returns, for messages. */
+#define LS_CAP_UNIT "MB of address space that `ulimit -v` sets"
