@@ -30,4 +30,7 @@ math_dep = cc.find_library('m')
 subdir('ir')
 subdir('render')
 subdir('app')
-subdir('tests')
+subdir('packaging')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -92,7 +92,7 @@ static gboolean parse_dialect(const char *option, const char *value, void *data,
   return cli->has_dialect;
 }
 
-static GOptionGroup *new_option_group(LsCli *cli, LsSharedOptions shared, const GOptionEntry *own) {
+static LsOptionEntries list_options(LsCli *cli, LsSharedOptions shared, const GOptionEntry *own) {
   const struct {
     LsSharedOptions flag;
     GOptionEntry entry;
@@ -120,13 +120,13 @@ static GOptionGroup *new_option_group(LsCli *cli, LsSharedOptions shared, const 
        {"verify", 0, 0, G_OPTION_ARG_NONE, &cli->verify,
         "Check that each step keeps the program's meaning", NULL}},
   };
-  GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, cli, NULL);
-  if (own)
-    g_option_group_add_entries(group, own);
+  LsOptionEntries entries = {0};
+  for (; own && own->long_name; own++)
+    ls_list_push(cli->arena, &entries, *own);
   for (gsize i = 0; i < G_N_ELEMENTS(options); i++)
     if (shared & options[i].flag)
-      g_option_group_add_entries(group, (GOptionEntry[]){options[i].entry, G_OPTION_ENTRY_NULL});
-  return group;
+      ls_list_push(cli->arena, &entries, options[i].entry);
+  return entries;
 }
 
 static gboolean fail_usage(LsCli *cli, const char *problem) {
@@ -136,9 +136,17 @@ static gboolean fail_usage(LsCli *cli, const char *problem) {
 
 gboolean ls_cli_parse(LsCli *cli, LsSharedOptions shared, const GOptionEntry *own, int min_operands,
                       int max_operands) {
+  LsOptionEntries entries = list_options(cli, shared, own);
+  if (cli->listed) {
+    *cli->listed = entries;
+    return FALSE;
+  }
+  ls_list_push(cli->arena, &entries, (GOptionEntry)G_OPTION_ENTRY_NULL);
+  GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, cli, NULL);
+  g_option_group_add_entries(group, entries.items);
   g_autoptr(GOptionContext) context = g_option_context_new(cli->command->operands);
   g_option_context_set_summary(context, cli->command->summary);
-  g_option_context_set_main_group(context, new_option_group(cli, shared, own));
+  g_option_context_set_main_group(context, group);
 
   g_auto(GStrv) args = g_strdupv(cli->argv);
   g_autoptr(GError) error = NULL;

@@ -12,6 +12,7 @@ typedef enum {
 } LsExit;
 
 typedef struct LsCli LsCli;
+typedef LS_LIST(GOptionEntry) LsOptionEntries;
 
 typedef struct {
   const char *name;
@@ -35,6 +36,8 @@ struct LsCli {
   char **argv;         /* from the command's name on */
   LsArena *arena;      /* lives as long as the command runs */
   LsTerminal out, err; /* written out when it ends, or by ls_cli_flush() */
+  /* If set, the command is only asked for its options: ls_cli_parse() lists them, and fails. */
+  LsOptionEntries *listed;
 
   /* Set by ls_cli_parse(). */
   LsStrings operands;

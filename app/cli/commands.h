@@ -3,7 +3,12 @@
 
 #include "app/cli/cli.h"
 
+/* Those that have a name, and the one that runs when none is named. */
+const LsCommand *ls_commands(int *count);
+extern const LsCommand ls_open_command;
+
 LsExit ls_command_check(LsCli *cli);
+LsExit ls_command_completion(LsCli *cli);
 LsExit ls_command_course(LsCli *cli);
 LsExit ls_command_compile(LsCli *cli);
 LsExit ls_command_diff(LsCli *cli);
@@ -14,6 +19,7 @@ LsExit ls_command_primitives(LsCli *cli);
 LsExit ls_command_fit(LsCli *cli);
 LsExit ls_command_fix(LsCli *cli);
 LsExit ls_command_graph(LsCli *cli);
+LsExit ls_command_manual(LsCli *cli);
 LsExit ls_command_open(LsCli *cli);
 LsExit ls_command_report(LsCli *cli);
 LsExit ls_command_run(LsCli *cli);

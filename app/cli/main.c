@@ -1,6 +1,6 @@
 /* The `loopscope` command: finds the subcommand and runs it. */
 #include "app/cli/commands.h"
-#include "ir/core/stack.h"
+#include "ir/core/process.h"
 #include "ir/core/suggest.h"
 
 #include <locale.h>
@@ -23,13 +23,20 @@ static const LsCommand commands[] = {
     {"explain", "[CODE]", "Say what a diagnostic means", ls_command_explain},
     {"course", "[FOLDER]", "List, read, grade or check lessons", ls_command_course},
     {"primitives", "", "List the schedule primitives", ls_command_primitives},
+    {"manual", "", "Print the manual page, for `man -l -`", ls_command_manual},
+    {"completion", "bash|zsh|fish", "Print a shell's completion script", ls_command_completion},
 };
 
-static const LsCommand open_command = {"open", "[PATH]", "Open the window", ls_command_open};
+const LsCommand ls_open_command = {"open", "[PATH]", "Open the window", ls_command_open};
+
+const LsCommand *ls_commands(int *count) {
+  *count = G_N_ELEMENTS(commands);
+  return commands;
+}
 
 static LsExit print_help(LsCli *cli) {
   enum {
-    USAGE_WIDTH = 20
+    USAGE_WIDTH = 24
   };
   ls_terminal_lines(&cli->out, 0,
                     "Loopscope is a debugger for tensor-compiler schedules.\n"
@@ -85,7 +92,7 @@ static LsExit run_subcommand(const LsCommand *command, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  ls_reserve_stacks();
+  ls_process_prepare();
   /* Only the character set follows the user's locale; numbers and messages do not. */
   setlocale(LC_CTYPE, "");
   const char *first = argc > 1 ? argv[1] : "";
@@ -100,5 +107,5 @@ int main(int argc, char **argv) {
     return ls_cli_run(&(LsCommand){.run = print_version}, argv);
   if (is_stray_word(first))
     return ls_cli_run(&(LsCommand){.run = refuse_word}, argv);
-  return ls_cli_run(&open_command, argv);
+  return ls_cli_run(&ls_open_command, argv);
 }

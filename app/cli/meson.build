@@ -1,10 +1,11 @@
 cli_sources = files(
   'check.c',
   'cli.c',
-  'course.c',
   'compile-json.c',
   'compile.c',
   'compiling.c',
+  'completion.c',
+  'course.c',
   'diff.c',
   'emit.c',
   'explain.c',
@@ -13,6 +14,7 @@ cli_sources = files(
   'graph.c',
   'json.c',
   'main.c',
+  'manual.c',
   'open.c',
   'primitives.c',
   'record.c',
@@ -21,4 +23,5 @@ cli_sources = files(
   'show.c',
   'steps.c',
   'trace.c',
+  'usage.c',
 )
