@@ -3,7 +3,8 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
-#include "ir/core/equal.h"
+#include "ir/load/printed-module.h"
+#include "render/diff/parting.h"
 #include "render/terminal/step-text.h"
 
 /* With --from, the whole way to the last program is one diff. */
@@ -32,6 +33,10 @@ static void print_step_diff(LsCli *cli, const LsTimeline *timeline, int step, in
     ls_terminal_lines(&cli->out, 2, ls_format(arena, "against step %d", base));
   if (base_of(timeline, step, base) < 0)
     ls_terminal_lines(&cli->out, 2, "this is the start; there is nothing to compare it with");
+  else if (base < 0 && timeline->steps.items[step]->deferred && !view.unfolded &&
+           timeline->steps.items[step]->status == LS_STEP_OK &&
+           !ls_timeline_step_changed(timeline, step))
+    ls_terminal_lines(&cli->out, 2, "no change");
   else if (base >= 0 || timeline->steps.items[step]->status == LS_STEP_OK)
     ls_terminal_diff(&cli->out, ls_diff_steps(arena, timeline, base_of(timeline, step, base), step),
                      view);
@@ -80,108 +85,133 @@ static LsExit diff_one_input(LsCli *cli, int base, LsDiffView view) {
   return ls_cli_report(cli, timeline);
 }
 
-static gboolean same_step(const LsTimeline *first, const LsTimeline *second, int step) {
-  const LsSnapshot *a = ls_timeline_snapshot(first, step), *b = ls_timeline_snapshot(second, step);
-  if (a->kind != b->kind)
-    return FALSE;
-  return a->module ? ls_module_equal(a->module, b->module) : g_strcmp0(a->text, b->text) == 0;
-}
-
-/* The first step that differs or that only one has; -1 if they agree throughout. */
-static int find_parting(const LsTimeline *first, const LsTimeline *second) {
-  int shared = MIN(first->steps.len, second->steps.len);
-  for (int step = 0; step < shared; step++)
-    if (!same_step(first, second, step))
-      return step;
-  return first->steps.len == second->steps.len ? -1 : shared;
-}
-
 typedef struct {
-  const LsTimeline *timeline;
-  int step; /* the one compared, or -1 if it has no program */
-} Side;
+  const LsTimeline *timelines[2];
+  int steps[2]; /* those compared; -1 for an input that has no program */
+  LsParting parting;
+  int n_unread_funcs;
+  const LsDiff *diff;
+} Comparison;
 
-static void print_parting(LsCli *cli, const Side sides[2], int parting) {
-  if (parting < 0) {
+static int parting_step(const Comparison *self, int side) {
+  return side == 0 ? self->parting.at.first : self->parting.at.second;
+}
+
+/* In the first input, unless only the second has it. -1 if they never part. */
+static int first_difference(const Comparison *self) {
+  return self->parting.found ? parting_step(self, parting_step(self, 0) < 0) : -1;
+}
+
+static void print_parting(LsCli *cli, const Comparison *self) {
+  if (!self->parting.found) {
     ls_terminal_lines(&cli->out, 0, "The inputs agree at every step.");
     return;
   }
-  ls_terminal_print(&cli->out, LS_STYLE_BOLD, "The inputs first part at step %d:", parting);
+  ls_terminal_print(&cli->out, LS_STYLE_BOLD,
+                    "The inputs first part at step %d:", first_difference(self));
   ls_terminal_newline(&cli->out);
   for (int i = 0; i < 2; i++) {
-    const LsTimeline *timeline = sides[i].timeline;
-    const LsStep *step = parting < timeline->steps.len ? timeline->steps.items[parting] : NULL;
-    ls_terminal_print(&cli->out, LS_STYLE_PLAIN, "  %s: %s", timeline->name,
-                      step ? step->title : "ends before it");
+    int index = parting_step(self, i);
+    const LsStep *step = index >= 0 ? self->timelines[i]->steps.items[index] : NULL;
+    ls_terminal_print(&cli->out, LS_STYLE_PLAIN, "  %s: %s", self->timelines[i]->name,
+                      step ? step->title : "has no such step");
+    if (step && index != first_difference(self))
+      ls_terminal_print(&cli->out, LS_STYLE_PLAIN, ", its step %d", index);
     if (step && step->status != LS_STEP_OK)
       ls_terminal_print(&cli->out, LS_STYLE_PLAIN, " (%s)", ls_step_status_name(step->status));
     ls_terminal_newline(&cli->out);
   }
 }
 
-static void print_comparison(LsCli *cli, const Side sides[2], int parting, const LsDiff *diff,
-                             LsDiffView view) {
-  if (sides[0].timeline->steps.len > 1 && sides[1].timeline->steps.len > 1) {
-    print_parting(cli, sides, parting);
+static void print_comparison(LsCli *cli, const Comparison *self, LsDiffView view) {
+  if (self->timelines[0]->steps.len > 1 && self->timelines[1]->steps.len > 1) {
+    print_parting(cli, self);
     ls_terminal_newline(&cli->out);
   }
   for (int i = 0; i < 2; i++) {
     ls_terminal_print(&cli->out, LS_STYLE_BOLD, "%s %s, step %d", i == 0 ? "---" : "+++",
-                      sides[i].timeline->name, sides[i].step);
+                      self->timelines[i]->name, self->steps[i]);
     ls_terminal_newline(&cli->out);
   }
-  ls_terminal_diff(&cli->out, diff, view);
+  ls_terminal_diff(&cli->out, self->diff, view);
 }
 
-static void print_comparison_as_json(LsCli *cli, const Side sides[2], int parting,
-                                     const LsDiff *diff) {
+static void print_comparison_as_json(LsCli *cli, const Comparison *self) {
   cJSON *document = ls_json_new_document();
-  ls_json_add_index(document, "first_difference", parting);
+  ls_json_add_index(document, "first_difference", first_difference(self));
+  if (self->parting.found) {
+    cJSON *parting = cJSON_AddObjectToObject(document, "parting");
+    ls_json_add_index(parting, "first", self->parting.at.first);
+    ls_json_add_index(parting, "second", self->parting.at.second);
+    ls_json_add_texts(parting, "functions", self->parting.funcs);
+  }
   cJSON *diffs = cJSON_AddArrayToObject(document, "diffs");
-  if (diff) {
+  if (self->diff) {
     cJSON *object = cJSON_CreateObject();
     cJSON_AddItemToArray(diffs, object);
-    ls_json_add_index(object, "step", sides[1].step);
-    ls_json_add_index(object, "base", sides[0].step);
-    ls_json_add_diff(object, diff);
+    ls_json_add_index(object, "step", self->steps[1]);
+    ls_json_add_index(object, "base", self->steps[0]);
+    ls_json_add_diff(object, self->diff);
   }
-  ls_json_add_diagnostics(document, sides[0].timeline);
-  ls_json_add_diagnostics(document, sides[1].timeline);
+  ls_json_add_diagnostics(document, self->timelines[0]);
+  ls_json_add_diagnostics(document, self->timelines[1]);
   ls_json_print(&cli->out, document);
 }
 
-static const LsDiff *compare(LsCli *cli, const Side sides[2]) {
-  if (sides[0].step < 0 || sides[1].step < 0)
-    return NULL;
-  return ls_diff_snapshots(cli->arena, ls_timeline_snapshot(sides[0].timeline, sides[0].step),
-                           ls_timeline_snapshot(sides[1].timeline, sides[1].step),
-                           (LsDiffOptions){.dialect = sides[1].timeline->dialect});
+static gboolean load_both(LsCli *cli, Comparison *self) {
+  LsTimeline *pair[2];
+  if (!cli->trace_path && !cli->lower &&
+      ls_load_printed_pair(cli->operands.items, pair, &self->n_unread_funcs)) {
+    for (int i = 0; i < 2; i++) {
+      pair[i]->dialect = cli->has_dialect ? cli->dialect : pair[i]->dialect;
+      self->timelines[i] = ls_arena_adopt(cli->arena, pair[i], (GDestroyNotify)ls_timeline_unref);
+    }
+    return TRUE;
+  }
+  self->timelines[0] = ls_cli_load(cli, cli->operands.items[0]);
+  self->timelines[1] = self->timelines[0] ? ls_cli_load(cli, cli->operands.items[1]) : NULL;
+  return self->timelines[1] != NULL;
+}
+
+/* Two dumps are compared where they part, since all that follows only repeats that difference. */
+static int default_step(const Comparison *self, int side) {
+  gboolean are_dumps = self->timelines[0]->shelf && self->timelines[1]->shelf;
+  int shown = side == 0 ? self->parting.shown.first : self->parting.shown.second;
+  return are_dumps && self->parting.found && shown >= 0
+             ? shown
+             : ls_timeline_last_shown_step(self->timelines[side]);
 }
 
 /* --from picks the step of the first input, and --step that of the second or of both. */
 static LsExit diff_two_inputs(LsCli *cli, int base, LsDiffView view) {
   const int wanted[2] = {base >= 0 ? base : cli->step, cli->step};
-  Side sides[2];
+  Comparison self = {0};
+  if (!load_both(cli, &self))
+    return LS_EXIT_USAGE;
+  self.parting = ls_timelines_part(cli->arena, self.timelines[0], self.timelines[1], NULL);
   for (int i = 0; i < 2; i++) {
-    const LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[i]);
-    if (!timeline || (wanted[i] >= 0 && !ls_cli_check_step(cli, timeline, wanted[i])))
+    if (wanted[i] >= 0 && !ls_cli_check_step(cli, self.timelines[i], wanted[i]))
       return LS_EXIT_USAGE;
-    sides[i] = (Side){timeline, wanted[i] >= 0 ? ls_timeline_shown_step(timeline, wanted[i])
-                                               : ls_timeline_last_shown_step(timeline)};
+    self.steps[i] = wanted[i] >= 0 ? ls_timeline_shown_step(self.timelines[i], wanted[i])
+                                   : default_step(&self, i);
   }
-  int parting = find_parting(sides[0].timeline, sides[1].timeline);
-  const LsDiff *diff = compare(cli, sides);
+  if (self.steps[0] >= 0 && self.steps[1] >= 0)
+    self.diff =
+        ls_diff_snapshots(cli->arena, ls_timeline_snapshot(self.timelines[0], self.steps[0]),
+                          ls_timeline_snapshot(self.timelines[1], self.steps[1]),
+                          (LsDiffOptions){.dialect = self.timelines[1]->dialect,
+                                          .n_unread_funcs = self.n_unread_funcs});
   if (cli->json)
-    print_comparison_as_json(cli, sides, parting, diff);
-  else if (diff)
-    print_comparison(cli, sides, parting, diff, view);
+    print_comparison_as_json(cli, &self);
+  else if (self.diff)
+    print_comparison(cli, &self, view);
 
   LsExit status = LS_EXIT_OK;
   for (int i = 0; i < 2; i++) {
-    LsExit own =
-        cli->json ? ls_cli_status(sides[i].timeline) : ls_cli_report(cli, sides[i].timeline);
-    if (own == LS_EXIT_OK && sides[i].step < 0)
-      own = ls_cli_fail(cli, "%s holds no program", sides[i].timeline->name);
+    const LsTimeline *timeline = self.timelines[i];
+    LsExit own = cli->json ? ls_cli_status(timeline) : ls_cli_report(cli, timeline);
+    if (own == LS_EXIT_OK && self.steps[i] < 0)
+      own = ls_cli_fail(cli, "%s holds no program", timeline->name);
     status = MAX(status, own);
   }
   return status;

@@ -1,5 +1,7 @@
 #include "app/cli/json.h"
 
+#include "ir/timeline/deferred.h"
+
 enum {
   FORMAT_VERSION = 1
 };
@@ -104,7 +106,11 @@ static void add_step(cJSON *object, const LsTimeline *timeline, const LsStep *st
   add_position(object, "line", NULL, step->span);
   ls_json_add_text(object, "kind", kind_of(timeline, step->index));
   ls_json_add_text(object, "status", ls_step_status_name(step->status));
-  cJSON_AddBoolToObject(object, "changed", ls_timeline_step_changed(timeline, step->index));
+  g_autoptr(LsArena) arena = ls_arena_new();
+  LsStepSummary summary = ls_timeline_summary(arena, timeline, step->index);
+  cJSON_AddBoolToObject(object, "changed", summary.changed);
+  if (step->deferred)
+    ls_json_add_texts(object, "functions", summary.changed_funcs);
   if (step->verdict != LS_VERDICT_NONE) {
     ls_json_add_text(object, "verdict", ls_verdict_name(step->verdict));
     ls_json_add_text(object, "reason", step->verdict_reason);

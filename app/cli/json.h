@@ -11,6 +11,7 @@ cJSON *ls_json_new_document(void);
 
 /* Adds null for NULL, and mends text that is not UTF-8. */
 void ls_json_add_text(cJSON *object, const char *key, const char *text);
+void ls_json_add_texts(cJSON *object, const char *key, LsStrings texts);
 
 void ls_json_add_texts(cJSON *object, const char *key, LsStrings texts);
 

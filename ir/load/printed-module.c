@@ -1,15 +1,19 @@
 #include "ir/load/printed-module.h"
 
+#include "ir/load/decode.h"
+#include "ir/load/log/tidy.h"
 #include "ir/load/members.h"
 #include "ir/load/relax.h"
 #include "ir/text/read.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 enum {
   /* One evaluator reads this much text, so that its scratch memory stays in the cache. */
   BATCH_BYTES = 32 << 10,
   MAX_WORKERS = 8,
+  LARGE_BYTES = 256 << 10,
 };
 
 /* What came of one member. */
@@ -182,24 +186,34 @@ static void read_kernels(LsArena *arena, Reading *reading) {
   }
 }
 
-/* Most passes leave most functions alone. Those are shared with @like, ids and all. */
-static void borrow_kernels(LsTimeline *timeline, LsModuleText *printed, const LsTimeline *like) {
-  const LsModuleText *other = like ? like->printed : NULL;
+/* For each member of @printed, the kernel of @other that has the same text, or NULL. */
+static const LsMember **find_twins(LsArena *arena, const LsModuleText *printed,
+                                   const LsModuleText *other) {
+  const LsMember **twins = ls_new_array(arena, const LsMember *, printed->members.len);
   if (!other || other->dialect != printed->dialect ||
       !ls_same_text(other->prelude, printed->prelude))
-    return;
+    return twins;
   g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
   for (int i = 0; i < other->members.len; i++)
-    if (other->members.items[i].func)
+    if (other->members.items[i].kind == LS_MEMBER_KERNEL)
       g_hash_table_insert(by_name, (char *)other->members.items[i].name, &other->members.items[i]);
   for (int i = 0; i < printed->members.len; i++) {
-    LsMember *member = &printed->members.items[i];
-    const LsMember *twin = g_hash_table_lookup(by_name, member->name);
-    if (!twin || !ls_same_text(twin->text, member->text))
+    const LsMember *twin = g_hash_table_lookup(by_name, printed->members.items[i].name);
+    twins[i] = twin && ls_same_text(twin->text, printed->members.items[i].text) ? twin : NULL;
+  }
+  return twins;
+}
+
+/* Most passes leave most functions alone. Those are shared with @like, ids and all. */
+static void borrow_kernels(LsTimeline *timeline, LsModuleText *printed, const LsTimeline *like) {
+  g_autoptr(LsArena) scratch = ls_arena_new();
+  const LsMember **twins = find_twins(scratch, printed, like->printed);
+  for (int i = 0; i < printed->members.len; i++) {
+    if (!twins[i] || !twins[i]->func)
       continue;
-    member->func = twin->func;
-    member->owner = twin->owner;
-    ls_timeline_borrow(timeline, twin->owner);
+    printed->members.items[i].func = twins[i]->func;
+    printed->members.items[i].owner = twins[i]->owner;
+    ls_timeline_borrow(timeline, twins[i]->owner);
     timeline->dialect = like->dialect;
   }
 }
@@ -239,16 +253,13 @@ static LsFuncs collect_funcs(LsArena *arena, const Reading *reading) {
   return funcs;
 }
 
-gboolean ls_load_printed_module(LsTimeline *timeline, const LsSource *source,
-                                const LsLoadOptions *options) {
+static void read_module(LsTimeline *timeline, LsModuleText *printed, const LsLoadOptions *options) {
   LsArena *arena = timeline->arena;
-  LsModuleText *printed = ls_cut_into_members(arena, source, options->is_printed);
-  if (!printed)
-    return FALSE;
-  timeline->source = source;
+  timeline->source = printed->prelude.source;
   timeline->printed = printed;
   timeline->dialect = printed->dialect;
-  borrow_kernels(timeline, printed, options->like);
+  if (options->like)
+    borrow_kernels(timeline, printed, options->like);
 
   g_autoptr(LsArena) scratch = ls_arena_new();
   Reading reading = {printed, options->cancellable,
@@ -272,5 +283,64 @@ gboolean ls_load_printed_module(LsTimeline *timeline, const LsSource *source,
         timeline, ls_diag_new(arena, "input/cancelled", (LsSpan){0}, "reading was cancelled"), -1);
   if (ls_timeline_count(timeline, LS_SEVERITY_ERROR) > 0)
     step->status = LS_STEP_FAILED;
+}
+
+gboolean ls_load_printed_module(LsTimeline *timeline, const LsSource *source,
+                                const LsLoadOptions *options) {
+  LsModuleText *printed = ls_cut_into_members(timeline->arena, source, options->is_printed);
+  if (printed)
+    read_module(timeline, printed, options);
+  return printed != NULL;
+}
+
+typedef struct {
+  LsTimeline *timeline;
+  LsModuleText *printed; /* NULL if the file is no printed module */
+} Side;
+
+static void *cut_side(void *data) {
+  Side *side = data;
+  LsArena *arena = side->timeline->arena;
+  const LsSource *source = ls_read_source(arena, side->timeline->name, NULL, NULL);
+  if (source)
+    side->printed = ls_cut_into_members(arena, ls_undo_any_pasting(arena, source), FALSE);
+  return NULL;
+}
+
+static int drop_twins(LsModuleText *printed, const LsMember **twins) {
+  int n_members = printed->members.len;
+  printed->members.len = 0;
+  for (int i = 0; i < n_members; i++)
+    if (!twins[i])
+      printed->members.items[printed->members.len++] = printed->members.items[i];
+  return n_members - printed->members.len;
+}
+
+static gboolean is_large_file(const char *path) {
+  GStatBuf status;
+  return !g_str_equal(path, "-") && g_stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+         status.st_size >= LARGE_BYTES;
+}
+
+gboolean ls_load_printed_pair(const char *const paths[2], LsTimeline *timelines[2], int *n_unread) {
+  if (!is_large_file(paths[0]) || !is_large_file(paths[1]))
+    return FALSE;
+  g_autoptr(LsTimeline) first = ls_timeline_new(paths[0]);
+  g_autoptr(LsTimeline) second = ls_timeline_new(paths[1]);
+  Side sides[2] = {{first}, {second}};
+  GThread *helper = g_thread_try_new("read", cut_side, &sides[1], NULL);
+  cut_side(&sides[0]);
+  if (helper)
+    g_thread_join(helper);
+  if (!sides[0].printed || !sides[1].printed)
+    return FALSE;
+
+  const LsMember **twins[2] = {find_twins(first->arena, sides[0].printed, sides[1].printed),
+                               find_twins(first->arena, sides[1].printed, sides[0].printed)};
+  for (int i = 0; i < 2; i++) {
+    *n_unread = drop_twins(sides[i].printed, twins[i]);
+    read_module(sides[i].timeline, sides[i].printed, &(LsLoadOptions){0});
+    timelines[i] = ls_timeline_ref(sides[i].timeline);
+  }
   return TRUE;
 }

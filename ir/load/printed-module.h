@@ -7,3 +7,7 @@
 /* FALSE, with @timeline untouched, if @source is more than printed IR. */
 gboolean ls_load_printed_module(LsTimeline *timeline, const LsSource *source,
                                 const LsLoadOptions *options);
+
+/* Two large printed modules, only to be compared: a kernel whose text is the same in both is in
+ * neither timeline, and counts in @n_unread. FALSE for any other inputs. */
+gboolean ls_load_printed_pair(const char *const paths[2], LsTimeline *timelines[2], int *n_unread);

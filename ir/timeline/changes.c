@@ -56,7 +56,15 @@ static GString **describe_groups(LsArena *arena, const LsOpGraph *graph) {
   int *ranks = ls_new_array(arena, int, graph->nodes.len);
   for (int i = 0; i <= graph->groups.len; i++)
     texts[i] = ls_arena_adopt(arena, g_string_new(NULL), free_text);
-  append_attrs(arena, texts[LS_NO_OP_GROUP], graph->attrs);
+  /* An attribute of the graph that has a group's name for its key is about that group. */
+  GHashTable *numbers = new_table(arena);
+  LsOpAttrs *attrs = ls_new_array(arena, LsOpAttrs, graph->groups.len + 1);
+  for (int i = 0; i < graph->groups.len; i++)
+    g_hash_table_insert(numbers, (char *)graph->groups.items[i].name, GINT_TO_POINTER(i + 1));
+  LS_EACH (attr, graph->attrs)
+    ls_list_push(arena, &attrs[GPOINTER_TO_INT(g_hash_table_lookup(numbers, attr.key))], attr);
+  for (int i = 0; i <= graph->groups.len; i++)
+    append_attrs(arena, texts[i], attrs[i]);
   for (int i = 0; i < graph->nodes.len; i++) {
     const LsOpNode *node = &graph->nodes.items[i];
     ranks[i] = sizes[node->group]++;

@@ -146,7 +146,8 @@ static void diff_modules(Differ *differ, const LsModule *before, const LsModule 
       pair_funcs(differ->arena, chosen_funcs(differ, before), chosen_funcs(differ, after));
   LS_EACH (pair, pairs)
     diff->differs |= !pair.equal;
-  differ->names_funcs = pairs.len > 1 || diff->rows.len > 0;
+  diff->n_omitted_funcs = differ->options.n_unread_funcs;
+  differ->names_funcs = pairs.len + diff->n_omitted_funcs > 1 || diff->rows.len > 0;
 
   const LsFunc *main_func = ls_module_entry(after);
   if ((!main_func || differ->options.function) && pairs.len > 0)

@@ -59,6 +59,7 @@ typedef struct {
   LsLinks links;        /* from @before to @after; none if they share no history */
   gboolean all_funcs;   /* list equal functions too */
   const char *function; /* the only one to compare; NULL for all */
+  int n_unread_funcs;   /* known to be equal, and in neither snapshot */
 } LsDiffOptions;
 
 /* The result is owned by @arena and points into the snapshots. Safe on any thread.

@@ -8,6 +8,7 @@ render_sources += files(
   'live-region.c',
   'match-statements.c',
   'match.c',
+  'parting.c',
   'rows.c',
   'search.c',
   'tree.c',

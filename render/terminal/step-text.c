@@ -1,10 +1,13 @@
 #include "render/terminal/step-text.h"
 
+#include "ir/timeline/deferred.h"
+
 #include <string.h>
 
 enum {
   STATUS_WIDTH = sizeof "skipped" - 1,
   WIDEST_TITLE_COLUMN = 56,
+  MAX_NAMED_FUNCS = 2,
 };
 
 static LsStyle style_of(LsStepStatus status) {
@@ -29,16 +32,24 @@ static void write_status(LsTerminal *terminal, const LsStep *step) {
                     STATUS_WIDTH, verdict ? verdict : ls_step_status_name(step->status));
 }
 
+static const char *name_changes(LsArena *arena, LsStrings funcs) {
+  if (funcs.len > MAX_NAMED_FUNCS)
+    return ls_format(arena, "changes %s and %d more", funcs.items[0], funcs.len - 1);
+  return ls_format(arena, "changes %s", ls_strings_join(arena, funcs, " and "));
+}
+
 static LsStrings remarks_on(LsArena *arena, const LsTimeline *timeline, const LsStep *step) {
   LsStrings remarks = {0};
   if (step->span.source == timeline->source && step->span.source)
     ls_list_push(arena, &remarks, ls_format(arena, "line %d", ls_span_position(step->span).line));
   if (step->parent >= 0 && step->parent != step->index - 1)
     ls_list_push(arena, &remarks, ls_format(arena, "from step %d", step->parent));
-  if (step->status == LS_STEP_OK && step->parent >= 0 &&
-      !ls_timeline_step_changed(timeline, step->index))
+  LsStepSummary summary = ls_timeline_summary(arena, timeline, step->index);
+  if (step->status == LS_STEP_OK && step->parent >= 0 && !summary.changed)
     ls_list_push(arena, &remarks, "no change");
-  if (ls_timeline_step_kind(timeline, step->index) == LS_SNAPSHOT_TEXT)
+  if (step->deferred && summary.changed_funcs.len > 0)
+    ls_list_push(arena, &remarks, name_changes(arena, summary.changed_funcs));
+  if (summary.kind == LS_SNAPSHOT_TEXT)
     ls_list_push(arena, &remarks, "read as text");
   LS_EACH (diag, timeline->diagnostics)
     if (diag->step == step->index && !ls_list_has(remarks, diag->code->name))
@@ -49,12 +60,21 @@ static LsStrings remarks_on(LsArena *arena, const LsTimeline *timeline, const Ls
 }
 
 void ls_terminal_steps(LsTerminal *terminal, const LsTimeline *timeline) {
+  ls_terminal_some_steps(terminal, timeline, NULL);
+}
+
+void ls_terminal_some_steps(LsTerminal *terminal, const LsTimeline *timeline,
+                            const gboolean *is_wanted) {
   g_autoptr(LsArena) arena = ls_arena_new();
   int index_width = strlen(ls_format(arena, "%d", timeline->steps.len - 1)), title_width = 0;
   LS_EACH (step, timeline->steps)
-    title_width = MAX(title_width, MIN(ls_terminal_columns(step->title, -1), WIDEST_TITLE_COLUMN));
+    if (!is_wanted || is_wanted[step->index])
+      title_width =
+          MAX(title_width, MIN(ls_terminal_columns(step->title, -1), WIDEST_TITLE_COLUMN));
 
   LS_EACH (step, timeline->steps) {
+    if (is_wanted && !is_wanted[step->index])
+      continue;
     ls_terminal_print(terminal, LS_STYLE_BOLD, "%*d  ", index_width, step->index);
     write_status(terminal, step);
     ls_terminal_write(terminal, LS_STYLE_PLAIN, step->title, -1);

@@ -7,5 +7,9 @@
 /* A table with a row for each step. */
 void ls_terminal_steps(LsTerminal *terminal, const LsTimeline *timeline);
 
+/* The same for the steps whose flag in @is_wanted is set. */
+void ls_terminal_some_steps(LsTerminal *terminal, const LsTimeline *timeline,
+                            const gboolean *is_wanted);
+
 /* The line that stands over a step's diff. */
 void ls_terminal_step_heading(LsTerminal *terminal, const LsTimeline *timeline, int index);
