@@ -5,9 +5,9 @@
 #include "ir/compile/skip-list.h"
 #include "ir/compile/stage-graph.h"
 #include "ir/compile/stages.h"
-#include "ir/core/amount.h"
 #include "ir/fusion/fuse.h"
 #include "ir/fusion/kernel-func.h"
+#include "ir/text/amounts.h"
 #include "ir/tiling/operations.h"
 
 /* Beyond this, all kernels are tiled in one step: every step holds the whole program. */
@@ -76,7 +76,7 @@ static void find_operators(LsCompiler *self) {
   self->context.whole = list.func;
   self->result->operators = list.operators;
   add_stage(self, ls_format(self->arena, "find %s",
-                            ls_count_text(self->arena, list.operators.len, "operator")));
+                            ls_counted(self->arena, list.operators.len, "operator")));
   self->result->first_step = self->step;
 }
 
@@ -117,8 +117,7 @@ static void fuse(LsCompiler *self) {
     draft->kernel.reason = group.obstacle;
     ls_list_push(arena, &self->drafts, draft);
   }
-  add_stage(self,
-            ls_format(arena, "fuse into %s", ls_count_text(arena, self->drafts.len, "kernel")));
+  add_stage(self, ls_format(arena, "fuse into %s", ls_counted(arena, self->drafts.len, "kernel")));
 }
 
 static void lift(LsCompiler *self) {
@@ -128,8 +127,7 @@ static void lift(LsCompiler *self) {
   else if (n_lifted == 0)
     add_stage(self, "lift nothing");
   else
-    add_stage(self,
-              ls_format(self->arena, "lift %s", ls_count_text(self->arena, n_lifted, "fusion")));
+    add_stage(self, ls_format(self->arena, "lift %s", ls_counted(self->arena, n_lifted, "fusion")));
 }
 
 static void tile(LsCompiler *self) {

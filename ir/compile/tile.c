@@ -1,7 +1,7 @@
 /* From a kernel's solution to its schedule: measuring, and a step for the pick and for each of its
  * closest rivals. */
 #include "ir/compile/stages.h"
-#include "ir/core/amount.h"
+#include "ir/text/amounts.h"
 #include "ir/tiling/operations.h"
 
 #include <string.h>
@@ -86,7 +86,7 @@ static const char *title_of(LsArena *arena, const LsKernel *kernel, const char *
           : ls_format(arena, "%.0f cycles modelled", candidate->cost.cycles);
   return ls_format(arena, "%s %s: %s on %s, %s", verb, kernel->name,
                    ls_choice_text(arena, kernel->problem, &candidate->choice),
-                   ls_count_text(arena, candidate->cost.cores, "core"), figure);
+                   ls_counted(arena, candidate->cost.cores, "core"), figure);
 }
 
 /* Makes @scheduler's function the kernel's, and adds a step for it unless @title is NULL. */

@@ -1,5 +1,4 @@
 ir_sources += files(
-  'amount.c',
   'annotation.c',
   'arena.c',
   'buffer.c',

@@ -32,3 +32,7 @@ const char *ls_percent_text(LsArena *arena, double fraction) {
   g_ascii_formatd(number, sizeof number, is_small ? "%.1f" : "%.0f", 100 * fraction);
   return ls_format(arena, "%s%%", number);
 }
+
+const char *ls_counted(LsArena *arena, gint64 count, const char *noun) {
+  return ls_format(arena, "%" G_GINT64_FORMAT " %s%s", count, noun, count == 1 ? "" : "s");
+}

@@ -14,3 +14,6 @@ const char *ls_count_text(LsArena *arena, double count);
 
 /* "25%", "0.4%" */
 const char *ls_percent_text(LsArena *arena, double fraction);
+
+/* "1 kernel", "2 kernels" */
+const char *ls_counted(LsArena *arena, gint64 count, const char *noun);

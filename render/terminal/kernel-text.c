@@ -1,6 +1,6 @@
 #include "render/terminal/kernel-text.h"
 
-#include "ir/core/amount.h"
+#include "ir/text/amounts.h"
 #include "ir/text/print.h"
 
 enum {
@@ -41,9 +41,9 @@ static void print_summary(const Printer *self, const char *name) {
   const LsMachine *machine = compilation->machine;
   ls_terminal_prose(self->terminal, LS_STYLE_PLAIN, 0,
                     ls_format(arena, "%s: %s in %s, for `%s` (%s, each with %s of local buffer%s)",
-                              name, ls_count_text(arena, compilation->operators.len, "operator"),
-                              ls_count_text(arena, compilation->kernels.len, "kernel"),
-                              machine->name, ls_count_text(arena, machine->hardware.cores, "core"),
+                              name, ls_counted(arena, compilation->operators.len, "operator"),
+                              ls_counted(arena, compilation->kernels.len, "kernel"), machine->name,
+                              ls_counted(arena, machine->hardware.cores, "core"),
                               ls_bytes_text(arena, machine->hardware.buffer_bytes),
                               machine->is_nominal ? "; its rates are nominal" : ""));
   LsStrings sizes = {0};
@@ -133,7 +133,7 @@ static void print_solution(const Printer *self, const LsKernel *kernel) {
   if (ls_flags_get(&self->compilation->flags, LS_FLAG_PROFILING))
     field(self, "solver",
           ls_format(arena, "%s for %s", ls_seconds_text(arena, solution->solver_seconds),
-                    ls_count_text(arena, solution->candidates.len, "candidate")));
+                    ls_counted(arena, solution->candidates.len, "candidate")));
 }
 
 static void print_kernel(const Printer *self, const LsKernel *kernel, gboolean with_calls) {
@@ -148,7 +148,7 @@ static void print_kernel(const Printer *self, const LsKernel *kernel, gboolean w
         kernel->solution ? tiles_text(arena, kernel) : "none; it is left as it is written");
   field(self, "uses",
         ls_format(arena, "%" G_GINT64_FORMAT " of %s, and %s of %s of buffer", cost->cores,
-                  ls_count_text(arena, hardware->cores, "core"),
+                  ls_counted(arena, hardware->cores, "core"),
                   ls_bytes_text(arena, cost->buffer_bytes),
                   ls_bytes_text(arena, hardware->buffer_bytes)));
   field(self, "cost", ls_format(arena, "%.0f cycles, modelled", cost->cycles));
