@@ -3,6 +3,7 @@
 #include "app/course/grade.h"
 #include "app/course/progress.h"
 #include "app/course/review.h"
+#include "ir/load/decode.h"
 
 #include <string.h>
 
@@ -98,11 +99,12 @@ static void print_hints(LsCli *cli, const LsLesson *lesson) {
 }
 
 static LsExit grade_answer(LsCli *cli, const LsLesson *lesson, const char *path) {
-  const LsTimeline *timeline = ls_cli_load(cli, path);
-  if (!timeline)
-    return LS_EXIT_USAGE;
+  g_autoptr(GError) error = NULL;
+  const LsSource *answer = ls_read_source(cli->arena, path, NULL, &error);
+  if (!answer)
+    return ls_cli_fail(cli, "%s", error->message);
   g_autoptr(LsGrader) grader = ls_grader_new(lesson);
-  LsGrade grade = ls_grade(grader, cli->arena, timeline, NULL);
+  LsGrade grade = ls_grade(grader, cli->arena, answer->text, NULL);
   LS_EACH (mark, grade.marks) {
     print_item(cli, mark.is_met ? LS_STYLE_GREEN : LS_STYLE_RED, mark.is_met ? "[x]" : "[ ]",
                mark.goal);

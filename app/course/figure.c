@@ -36,10 +36,11 @@ static gboolean has_buffer(const LsTour *tour, const char *name) {
   return FALSE;
 }
 
-static LsDrawing draw_accesses(LsArena *arena, LsStrings buffers, const LsSpecimen *specimen) {
-  const LsTour *tour =
-      specimen->func ? ls_tour_new(arena, specimen->func, &(LsTourOptions){.depth = LS_MAX_SLOTS})
-                     : NULL;
+static LsDrawing draw_animation(LsArena *arena, const LsFigure *figure,
+                                const LsSpecimen *specimen) {
+  LsStrings buffers = figure->buffers;
+  LsTourOptions options = {.depth = figure->by_tiles ? 0 : LS_MAX_SLOTS};
+  const LsTour *tour = specimen->func ? ls_tour_new(arena, specimen->func, &options) : NULL;
   if (!tour || tour->n_stops == 0)
     return (LsDrawing){"the script has no loop program"};
   gboolean has_any = buffers.len == 0;
@@ -52,8 +53,8 @@ static LsDrawing draw_accesses(LsArena *arena, LsStrings buffers, const LsSpecim
 
 LsDrawing ls_figure_draw(LsArena *arena, const LsFigure *figure, const LsTimeline *timeline) {
   if (!timeline)
-    return (LsDrawing){"the script cannot be read"};
+    return (LsDrawing){"the script is empty"};
   LsSpecimen specimen = ls_specimen_of(arena, timeline, NULL);
   return figure->kind ? draw_graph(arena, ls_graph_kind_find(figure->kind), &specimen)
-                      : draw_accesses(arena, figure->buffers, &specimen);
+                      : draw_animation(arena, figure, &specimen);
 }

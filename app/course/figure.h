@@ -10,7 +10,7 @@
 typedef struct {
   const char *obstacle;
   LsPicture *picture; /* yet to be laid out */
-  const LsTour *tour; /* element by element; it has a stop */
+  const LsTour *tour; /* it has a stop */
 } LsDrawing;
 
 /* @timeline may be NULL, and must outlive the result. */

@@ -1,5 +1,6 @@
 #include "app/course/grade.h"
 
+#include "ir/compile/compile.h"
 #include "ir/load/load.h"
 #include "ir/verify/report.h"
 #include "ir/verify/verify.h"
@@ -19,7 +20,11 @@ LsTimeline *ls_lesson_load(LsArena *arena, const LsLesson *lesson, const char *t
                            GCancellable *cancellable) {
   LsTimeline *timeline = ls_load_text(lesson->script_name, text, -1,
                                       &(LsLoadOptions){.cancellable = cancellable}, NULL);
-  return timeline ? ls_arena_adopt(arena, timeline, (GDestroyNotify)ls_timeline_unref) : NULL;
+  if (!timeline)
+    return NULL;
+  if (lesson->machine && ls_timeline_count(timeline, LS_SEVERITY_ERROR) == 0)
+    ls_timeline_compile(timeline, (LsCompileOptions){lesson->machine, .cancellable = cancellable});
+  return ls_arena_adopt(arena, timeline, (GDestroyNotify)ls_timeline_unref);
 }
 
 LsGrader *ls_grader_new(const LsLesson *lesson) {
@@ -114,9 +119,9 @@ static const char *first_difference(LsGrader *self, const LsSpecimen *answer,
   return comparison.verdict <= LS_VERDICT_TESTED ? NULL : comparison.reason;
 }
 
-LsGrade ls_grade(LsGrader *grader, LsArena *arena, const LsTimeline *timeline,
-                 GCancellable *cancellable) {
-  g_autoptr(LsTimeline) nothing = timeline ? NULL : ls_timeline_new("");
+LsGrade ls_grade(LsGrader *grader, LsArena *arena, const char *text, GCancellable *cancellable) {
+  const LsTimeline *timeline = ls_lesson_load(arena, grader->lesson, text, cancellable);
+  g_autoptr(LsTimeline) nothing = ls_timeline_new("");
   LsSpecimen answer = ls_specimen_of(arena, timeline ? timeline : nothing, cancellable);
   LsGrade grade = {.passes = TRUE};
   LS_EACH (goal, grader->lesson->goals) {
@@ -127,7 +132,7 @@ LsGrade ls_grade(LsGrader *grader, LsArena *arena, const LsTimeline *timeline,
 
   g_autoptr(LsAnalysis) analysis =
       answer.func ? ls_analysis_new(grader->solver, answer.func, cancellable) : NULL;
-  const char *fault = timeline ? first_fault(&answer, analysis) : "the script cannot be read";
+  const char *fault = timeline ? first_fault(&answer, analysis) : "the script is empty";
   const char *difference = first_difference(grader, &answer, analysis);
   ls_list_push(arena, &grade.marks, standing_goal(arena, "There are no errors.", fault));
   ls_list_push(arena, &grade.marks,
@@ -135,8 +140,4 @@ LsGrade ls_grade(LsGrader *grader, LsArena *arena, const LsTimeline *timeline,
   LS_EACH (mark, grade.marks)
     grade.passes &= mark.is_met;
   return grade;
-}
-
-LsGrade ls_grade_text(LsGrader *grader, LsArena *arena, const char *text) {
-  return ls_grade(grader, arena, ls_lesson_load(arena, grader->lesson, text, NULL), NULL);
 }

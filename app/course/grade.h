@@ -23,11 +23,11 @@ LsGrader *ls_grader_new(const LsLesson *lesson);
 void ls_grader_free(LsGrader *grader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LsGrader, ls_grader_free)
 
-/* @timeline is NULL for a text that could not be loaded. @cancellable may be NULL. */
-LsGrade ls_grade(LsGrader *grader, LsArena *arena, const LsTimeline *timeline,
-                 GCancellable *cancellable);
-LsGrade ls_grade_text(LsGrader *grader, LsArena *arena, const char *text);
+/* It takes the text and not a timeline, to which a window may have added lowering or other tiles.
+ * @cancellable may be NULL. */
+LsGrade ls_grade(LsGrader *grader, LsArena *arena, const char *text, GCancellable *cancellable);
 
-/* The timeline of one of the lesson's scripts, which @arena keeps; NULL if it is empty. */
+/* The timeline of a script, compiled if the lesson says so. @arena keeps it. NULL if it is empty.
+ */
 LsTimeline *ls_lesson_load(LsArena *arena, const LsLesson *lesson, const char *text,
                            GCancellable *cancellable);

@@ -185,23 +185,43 @@ static void check_format(Reader *reader, const char *header) {
                      LS_LESSON_FORMAT);
 }
 
+/* Only by name: a lesson must not make the program open other files. */
+static const LsMachine *read_machine(Reader *reader, const LsField *field) {
+  LsArena *arena = reader->base.arena;
+  if (!field->value)
+    return NULL;
+  LsStrings names = ls_machine_names(arena);
+  LS_EACH (name, names)
+    if (g_str_equal(name, field->value))
+      return ls_machine_open(arena, name, NULL);
+  ls_reader_refuse(&reader->base, field->line, "`%s` is no machine; they are %s", field->value,
+                   ls_strings_join(arena, names, ", "));
+  return NULL;
+}
+
 static void read_header(Reader *reader, const char *header) {
   enum {
     FORMAT,
     TITLE,
     SUMMARY,
     VIEW,
+    COMPILE,
     EXPLAINS
   };
-  LsField fields[] = {
-      [FORMAT] = {"format", TRUE}, [TITLE] = {"title", TRUE}, [SUMMARY] = {"summary", TRUE},
-      [VIEW] = {"view"},           [EXPLAINS] = {"explains"}, {NULL}};
+  LsField fields[] = {[FORMAT] = {"format", TRUE},
+                      [TITLE] = {"title", TRUE},
+                      [SUMMARY] = {"summary", TRUE},
+                      [VIEW] = {"view"},
+                      [COMPILE] = {"compile"},
+                      [EXPLAINS] = {"explains"},
+                      {NULL}};
   check_format(reader, header);
   ls_read_fields(&reader->base, header, 2, fields);
   LsLesson *lesson = reader->lesson;
   lesson->title = fields[TITLE].value;
   lesson->summary = fields[SUMMARY].value;
   lesson->view = fields[VIEW].value;
+  lesson->machine = read_machine(reader, &fields[COMPILE]);
   lesson->explains = ls_split_words(reader->base.arena, fields[EXPLAINS].value);
   LS_EACH (pattern, lesson->explains)
     if (!names_a_code(pattern))

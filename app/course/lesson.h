@@ -4,6 +4,7 @@
 #include "app/course/condition.h"
 #include "app/course/prose.h"
 #include "ir/core/code.h"
+#include "ir/tiling/machine.h"
 
 #define LS_LESSON_FORMAT 1
 
@@ -24,9 +25,10 @@ typedef struct {
   const char *name; /* its file's, without the number and the ending */
   const char *path; /* for messages */
   const char *title, *summary;
-  const char *script_name; /* "tiling.py" */
-  const char *view;        /* of the window, in which it opens; or NULL */
-  LsStrings explains;      /* diagnostic codes, in which `*` stands for any text */
+  const char *script_name;  /* "tiling.py" */
+  const char *view;         /* of the window, in which it opens; or NULL */
+  const LsMachine *machine; /* that each script is compiled for; or NULL */
+  LsStrings explains;       /* diagnostic codes, in which `*` stands for any text */
 
   LsProse text, afterwards;
   LS_LIST(LsGoal) goals;

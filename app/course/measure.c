@@ -3,6 +3,7 @@
 
 #include "app/course/measure-run.h"
 #include "ir/arith/known.h"
+#include "ir/compile/compile.h"
 #include "ir/core/walk.h"
 #include "ir/exec/plain.h"
 #include "render/diff/live-region.h"
@@ -231,6 +232,43 @@ static LsReading measure_diagnostics(const LsSpecimen *specimen, LsStrings args)
                     args.items[0]);
 }
 
+/* Of the kernels that were tiled, the one that takes the most cycles. */
+static const LsKernel *main_kernel(const LsSpecimen *specimen) {
+  const LsCompilation *compilation = specimen->timeline->compilation;
+  LsKernels kernels = compilation ? compilation->kernels : (LsKernels){0};
+  const LsKernel *found = NULL;
+  LS_EACH (kernel, kernels)
+    if (kernel->solution && (!found || kernel->chosen.cost.cycles > found->chosen.cost.cycles))
+      found = kernel;
+  return found;
+}
+
+static const LsReading nothing_tiled = {.account = "the compiler has tiled no kernel"};
+
+static LsReading measure_kernels(const LsSpecimen *specimen, LsStrings args G_GNUC_UNUSED) {
+  const LsCompilation *compilation = specimen->timeline->compilation;
+  if (!compilation)
+    return (LsReading){.account = "nothing has been compiled"};
+  int count = compilation->kernels.len;
+  return ls_reading(specimen, count, "%d kernel%s", count, ls_plural(count, "s"));
+}
+
+static LsReading measure_cores(const LsSpecimen *specimen, LsStrings args G_GNUC_UNUSED) {
+  const LsKernel *kernel = main_kernel(specimen);
+  if (!kernel)
+    return nothing_tiled;
+  gint64 cores = kernel->chosen.cost.cores;
+  return ls_reading(specimen, cores, COUNT " core%s", cores, ls_plural(cores, "s"));
+}
+
+static LsReading measure_buffer_percent(const LsSpecimen *specimen, LsStrings args G_GNUC_UNUSED) {
+  const LsKernel *kernel = main_kernel(specimen);
+  if (!kernel)
+    return nothing_tiled;
+  gint64 percent = kernel->chosen.cost.buffer_use * 100;
+  return ls_reading(specimen, percent, COUNT "%% of the buffer", percent);
+}
+
 const LsMeasure *ls_measures(int *count) {
   static const LsMeasure measures[] = {
       {"loops", "block", TRUE, .gives_list = TRUE, .take = measure_loops},
@@ -246,6 +284,9 @@ const LsMeasure *ls_measures(int *count) {
       {"evaluations", "function", TRUE, .take = ls_measure_evaluations},
       {"jumps", "buffers", TRUE, .take = ls_measure_jumps},
       {"misses", "line_count, element_count", TRUE, .take = ls_measure_misses},
+      {"kernels", "", TRUE, .take = measure_kernels},
+      {"cores", "", TRUE, .take = measure_cores},
+      {"buffer_percent", "", TRUE, .take = measure_buffer_percent},
       {"diagnostics", "code", FALSE, .take = measure_diagnostics},
   };
   *count = G_N_ELEMENTS(measures);

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define ANIMATION "accesses"
-
 enum {
   MAX_INLINE_DEPTH = 16
 };
@@ -44,7 +42,7 @@ LsRuns ls_read_runs(LsLessonReader *reader, cmark_node *node) {
 }
 
 static const char *read_figure_kind(LsLessonReader *reader, const LsField *field) {
-  if (!field->value || g_str_equal(field->value, ANIMATION))
+  if (!field->value || g_str_equal(field->value, "accesses") || g_str_equal(field->value, "tiles"))
     return NULL;
   if (!ls_graph_kind_find(field->value)) {
     int count;
@@ -52,7 +50,7 @@ static const char *read_figure_kind(LsLessonReader *reader, const LsField *field
     LsStrings names = {0};
     for (int i = 0; i < count; i++)
       ls_list_push(reader->arena, &names, kinds[i].name);
-    ls_reader_refuse(reader, field->line, "a picture shows %s or " ANIMATION ", not `%s`",
+    ls_reader_refuse(reader, field->line, "a picture shows %s, accesses or tiles, not `%s`",
                      ls_strings_join(reader->arena, names, ", "), field->value);
   }
   return field->value;
@@ -86,6 +84,7 @@ static const LsFigure *read_figure(LsLessonReader *reader, cmark_node *node) {
   int line = cmark_node_get_start_line(node);
   ls_read_fields(reader, cmark_node_get_literal(node), line + 1, fields);
   LsFigure figure = {.kind = read_figure_kind(reader, &fields[SHOWS]),
+                     .by_tiles = g_strcmp0(fields[SHOWS].value, "tiles") == 0,
                      .subject = read_subject(reader, &fields[OF]),
                      .buffers = ls_split_words(reader->arena, fields[BUFFERS].value),
                      .caption = fields[CAPTION].value,

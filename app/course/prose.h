@@ -17,7 +17,8 @@ typedef enum {
 
 /* A picture that the compiler draws of a script's last program. */
 typedef struct {
-  const char *kind; /* of a graph; NULL for the animation of the order of accesses */
+  const char *kind;  /* of a graph; NULL for an animation */
+  gboolean by_tiles; /* an animation moves a tile at a time, and not an element */
   LsSubject subject;
   LsStrings buffers; /* that an animation shows; none for all */
   const char *caption;

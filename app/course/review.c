@@ -18,7 +18,7 @@ static void add_fault(Review *self, int line, const char *cause) {
 
 static void expect_pass(Review *self, LsAnswer answer, const char *what) {
   LsArena *arena = self->arena;
-  LsGrade grade = ls_grade_text(self->grader, arena, answer.text);
+  LsGrade grade = ls_grade(self->grader, arena, answer.text, NULL);
   LS_EACH (mark, grade.marks)
     if (!mark.is_met)
       add_fault(self, answer.line,
@@ -27,7 +27,7 @@ static void expect_pass(Review *self, LsAnswer answer, const char *what) {
 }
 
 static void expect_failure(Review *self, LsAnswer answer, const char *what) {
-  LsGrade grade = ls_grade_text(self->grader, self->arena, answer.text);
+  LsGrade grade = ls_grade(self->grader, self->arena, answer.text, NULL);
   if (grade.passes)
     add_fault(self, answer.line, ls_format(self->arena, "%s meets every goal", what));
   for (int i = 0; i < self->lesson->goals.len; i++)

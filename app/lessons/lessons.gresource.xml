@@ -14,6 +14,7 @@
     <file>11-threads-and-races.md</file>
     <file>12-tensorize.md</file>
     <file>13-fusion.md</file>
+    <file>14-auto-tiling.md</file>
     <file>15-stages.md</file>
     <file>16-workspaces.md</file>
   </gresource>

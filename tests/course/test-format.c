@@ -63,6 +63,7 @@ static void test_malformed(void) {
       {"title:", "titel:", "a.md:3: `titel` is no key here"},
       {"title: Unrolling", "title:", "a.md:3: `title:` is missing"},
       {"view: code", "view code", "a.md:6: expected `key: value`"},
+      {"view: code", "compile: x.json", "a.md:6: `x.json` is no machine"},
       {"view: code", "title: Again", "a.md:6: `title` was given on line 3 already"},
       {"annotated-loop", "nonsense", "a.md:5: there is no code `schedule/nonsense`"},
       {"A loop of a few", "> A loop", "a.md:9: a lesson has paragraphs"},

@@ -23,6 +23,7 @@ static const struct {
     {"threads-and-races", "X[v + 1] + ", ""},
     {"tensorize", "C[r, c] = 0.0", "C[r, c] = 1.0"},
     {"fusion", "e[r, c] / total[r]", "e[r, c] * total[r]"},
+    {"auto-tiling", "e[r, c] / total[r]", "e[r, c] + total[r]"},
     {"stages", "te.max(acc[y, x], 0.0)", "acc[y, x]"},
     {"workspaces", "pooling_backward(by4", "pooling_forward(by4"},
 };
@@ -64,7 +65,7 @@ static void test_cheats(void) {
     g_test_message("%s", lesson->name);
     g_assert_cmpuint(g_string_replace(script, cheats[i].old, cheats[i].new, 0), ==, 1);
     g_autoptr(LsGrader) grader = ls_grader_new(lesson);
-    LsGrade grade = ls_grade_text(grader, arena, script->str);
+    LsGrade grade = ls_grade(grader, arena, script->str, NULL);
     g_assert_false(grade.passes);
     g_assert_false(ls_list_last(grade.marks).is_met);
   }
