@@ -25,4 +25,5 @@ LsExit ls_command_report(LsCli *cli);
 LsExit ls_command_run(LsCli *cli);
 LsExit ls_command_show(LsCli *cli);
 LsExit ls_command_steps(LsCli *cli);
+LsExit ls_command_tiles(LsCli *cli);
 LsExit ls_command_trace(LsCli *cli);

@@ -71,8 +71,7 @@ static gboolean is_pgo_switched_on(void) {
   return ls_flags_get(&switches, LS_FLAG_ENABLE_PGO);
 }
 
-/* --flags, or else what the script sets, or else the environment. */
-static LsFlags read_flags(const LsCli *cli, LsTimeline *timeline) {
+LsFlags ls_cli_read_flags(const LsCli *cli, LsTimeline *timeline) {
   if (!cli->flags && ls_script_sets_flags(timeline))
     return ls_script_flags(timeline);
   const char *text = cli->flags ? cli->flags : g_getenv(LS_FLAGS_VARIABLE);
@@ -88,7 +87,7 @@ static LsFlags read_flags(const LsCli *cli, LsTimeline *timeline) {
 
 gboolean ls_cli_compile(LsCli *cli, LsTimeline *timeline, LsCompileOptions options,
                         LsFlags *flags) {
-  LsFlags in_force = read_flags(cli, timeline);
+  LsFlags in_force = ls_cli_read_flags(cli, timeline);
   if (flags)
     *flags = in_force;
   g_autoptr(GError) error = NULL;

@@ -19,6 +19,8 @@ static const LsCommand commands[] = {
     {"compile", "PATH", "Fuse operators, solve their tiles and generate C", ls_command_compile},
     {"graph", "PATH -o OUT", "Draw a step as .svg, .png, .pdf or .dot", ls_command_graph},
     {"report", "PATH -o OUT", "Write the timeline as one page of HTML", ls_command_report},
+    {"tiles", "PATH [-o OUT]", "Show a step's tiles, or plot the choices of them",
+     ls_command_tiles},
     {"record", "-o DIR -- CMD", "Save the steps of a Python program", ls_command_record},
     {"explain", "[CODE]", "Say what a diagnostic means", ls_command_explain},
     {"course", "[FOLDER]", "List, read, grade or check lessons", ls_command_course},

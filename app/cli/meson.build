@@ -22,6 +22,7 @@ cli_sources = files(
   'run.c',
   'show.c',
   'steps.c',
+  'tiles.c',
   'trace.c',
   'usage.c',
 )

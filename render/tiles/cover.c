@@ -116,15 +116,26 @@ static gboolean may_hold(LsFormulas conditions, const LsBounds *slots, int *doub
   return TRUE;
 }
 
-/* Axes that share a loop, as those of a fused one do, fill their box when it has as many elements
- * as there are iterations. */
+/* Axes that share a loop, as those of a fused one do, are taken to fill their box if it has as many
+ * elements as there are iterations, and the first and the last of those are at opposite corners. */
 static gboolean fills_box(const Sweep *self, const LsSeries *axes, guint64 varying) {
+  LsBounds firsts[LS_MAX_SLOTS], lasts[LS_MAX_SLOTS];
   double iterations = 1, elements = 1;
-  for (int slot = 0; slot < self->statement->extents.len; slot++)
-    if (varying >> slot & 1)
-      iterations *= (double)(self->slots[slot].max - self->slots[slot].min + 1);
-  for (int i = 0; i < self->access->indices.len; i++)
+  for (int slot = 0; slot < self->statement->extents.len; slot++) {
+    LsBounds range = self->slots[slot];
+    firsts[slot] = (LsBounds){range.min, range.min};
+    lasts[slot] = (LsBounds){range.max, range.max};
+    iterations *= varying >> slot & 1 ? (double)(range.max - range.min + 1) : 1;
+  }
+  LsFormulas indices = self->access->indices;
+  for (int i = 0; i < indices.len; i++)
     elements *= (double)ls_series_count(axes[i]);
+  for (int i = 0; i < indices.len && iterations == elements; i++) {
+    gint64 from = ls_formula_reach(indices.items[i], firsts).series.first;
+    gint64 to = ls_formula_reach(indices.items[i], lasts).series.first;
+    if (ABS(to - from) != axes[i].last - axes[i].first)
+      return FALSE;
+  }
   return iterations == elements;
 }
 

@@ -275,6 +275,23 @@ LsGridCell ls_grids_cell_at(const LsGrids *grids, LsGraphPoint point) {
   return is_hit ? cell : (LsGridCell){0};
 }
 
+/* By at least two pixels, where elements are smaller than that. */
+static void move_along(const LsGridAxis *axis, int direction, gint64 *element) {
+  if (axis->axis < 0 || direction == 0)
+    return;
+  gint64 index = element[axis->axis] + direction * (gint64)ceil(2 / axis->scale);
+  LsBounds first = axis->window.parts[0], last = axis->window.parts[axis->window.n_parts - 1];
+  if (index > first.max && index < last.min)
+    index = direction > 0 ? last.min : first.max;
+  element[axis->axis] = CLAMP(index, first.min, axis->extent - 1);
+}
+
+LsGridCell ls_grid_cell_moved(LsGridCell cell, int dx, int dy) {
+  move_along(&cell.grid->x, dx, cell.element);
+  move_along(&cell.grid->y, dy, cell.element);
+  return cell;
+}
+
 gint64 ls_grid_cell_stop(LsGridCell cell) {
   gint64 found = -1;
   LS_EACH (tile, cell.grid->mosaic) {

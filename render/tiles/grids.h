@@ -65,6 +65,9 @@ LsGridCell ls_grids_cell_at(const LsGrids *grids, LsGraphPoint point);
 /* The grid whose frame holds @point, or NULL. */
 const LsGrid *ls_grids_grid_at(const LsGrids *grids, LsGraphPoint point);
 
+/* The cell beside @cell that is on view, in the direction (@dx, @dy); itself at an edge. */
+LsGridCell ls_grid_cell_moved(LsGridCell cell, int dx, int dy);
+
 /* The first stop of the tile that @cell lies in; -1 if it lies in none. */
 gint64 ls_grid_cell_stop(LsGridCell cell);
 

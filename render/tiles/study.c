@@ -1,0 +1,274 @@
+#include "render/tiles/study.h"
+
+#include "ir/core/walk.h"
+#include "ir/text/amounts.h"
+#include "ir/tiling/operations.h"
+
+#include <string.h>
+
+/* Each choice of a schedule is replayed, where a kernel's cost has a closed form. */
+enum {
+  MAX_SCHEDULE_CANDIDATES = 300,
+  MAX_KERNEL_CANDIDATES = 700,
+};
+
+static LsTiledProgram build_unchanged(LsArena *arena G_GNUC_UNUSED,
+                                      const LsChoice *choice G_GNUC_UNUSED, void *func) {
+  return (LsTiledProgram){.func = func};
+}
+
+static void study_as_it_is(LsArena *arena, LsStudy *study, const LsFunc *func,
+                           const LsMachine *machine, LsSizes sizes) {
+  study->func = func;
+  study->problem =
+      ls_schedule_problem(arena, machine, (LsTileAxes){0}, ls_tiling_sizes(arena, func, sizes),
+                          build_unchanged, (void *)func);
+}
+
+static int choose_kernel(LsKernels kernels, int step, const char *wanted) {
+  int chosen = 0;
+  for (int i = kernels.len - 1; i >= 0; i--)
+    if (kernels.items[i]->problem)
+      chosen = i;
+  for (int i = 0; i < kernels.len; i++)
+    if (g_strcmp0(kernels.items[i]->name, wanted) == 0)
+      chosen = i;
+  for (int i = 0; i < kernels.len; i++)
+    if (step >= kernels.items[i]->first_step && step <= kernels.items[i]->last_step)
+      chosen = i;
+  return chosen;
+}
+
+static void study_kernel(LsArena *arena, LsStudy *study, const char *wanted) {
+  const LsCompilation *compilation = study->timeline->compilation;
+  LS_EACH (kernel, compilation->kernels)
+    ls_list_push(arena, &study->subjects, kernel->name);
+  study->subject = choose_kernel(compilation->kernels, study->step, wanted);
+  const LsKernel *kernel = study->kernel = compilation->kernels.items[study->subject];
+  if (!kernel->problem) {
+    study_as_it_is(arena, study, kernel->func, compilation->machine, compilation->sizes);
+    return;
+  }
+  study->func = kernel->func;
+  study->problem = kernel->problem;
+  study->current = kernel->chosen.choice;
+  LS_EACH (shown, kernel->shown)
+    if (shown.step == study->step)
+      study->current = shown.choice;
+}
+
+static void study_schedule(LsArena *arena, LsStudy *study, const LsModule *module,
+                           LsStudyOptions options) {
+  const LsFactors *factors =
+      ls_factors_of_step(arena, study->timeline, study->step, options.machine, options.sizes);
+  const LsFunc *scheduled =
+      factors ? ls_factors_apply(arena, factors, &factors->current).program.func : NULL;
+  const LsFunc *func = options.subject ? ls_module_find(module, options.subject) : NULL;
+  if (!func)
+    func = scheduled ? scheduled : module->funcs.items[0];
+  LS_EACH (each, module->funcs)
+    ls_list_push(arena, &study->subjects, each->name);
+  study->subject = ls_list_find(module->funcs, func);
+  if (!factors || func != scheduled) {
+    study_as_it_is(arena, study, func, options.machine, options.sizes);
+    return;
+  }
+  study->func = func;
+  study->factors = factors;
+  study->problem = factors->problem;
+  study->current = factors->current;
+}
+
+const LsStudy *ls_study_new(LsArena *arena, const LsTimeline *timeline, int step,
+                            LsStudyOptions options) {
+  LsStudy *study = ls_new(arena, LsStudy);
+  *study = (LsStudy){.timeline = timeline, .step = ls_timeline_shown_step(timeline, step)};
+  if (study->step < 0)
+    return NULL;
+  const LsCompilation *compilation = timeline->compilation;
+  const LsModule *module = ls_timeline_snapshot(timeline, study->step)->module;
+  if (compilation && compilation->kernels.len > 0 && study->step >= compilation->first_step &&
+      study->step <= compilation->last_step)
+    study_kernel(arena, study, options.subject);
+  else if (module && module->funcs.len > 0)
+    study_schedule(arena, study, module, options);
+  return study->func ? study : NULL;
+}
+
+gboolean ls_study_choices_match(const LsStudy *study, const LsChoice *a, const LsChoice *b) {
+  return memcmp(a->tiles, b->tiles, sizeof *a->tiles * study->problem->axes.len) == 0 &&
+         (!study->kernel || !a->cores || !b->cores || a->cores == b->cores);
+}
+
+LsStudyTrial ls_study_try(LsArena *arena, const LsStudy *study, const LsChoice *choice) {
+  const LsTilingProblem *problem = study->problem;
+  LsStudyTrial trial = {.choice = *choice};
+  if (problem->kernel) {
+    trial.estimate = ls_problem_estimate(arena, problem, choice);
+    trial.choice.cores = trial.estimate.cost.cores;
+  }
+  if (study->factors) {
+    LsRefactored applied = ls_factors_apply(arena, study->factors, choice);
+    trial.program = applied.program;
+    if (applied.refusal && applied.refusal->span.source)
+      trial.refusal =
+          ls_format(arena, "line %d would fail: %s", ls_span_position(applied.refusal->span).line,
+                    applied.refusal->message);
+    else if (applied.refusal)
+      trial.refusal = applied.refusal->message;
+  } else {
+    trial.program = problem->build(arena, &trial.choice, problem->build_data);
+  }
+  if (!trial.program.func) {
+    trial.refusal = trial.refusal ? trial.refusal : "the schedule does not accept these tiles";
+    trial.estimate = (LsEstimate){.cost.fit = LS_FIT_REFUSED};
+  } else if (!problem->kernel) {
+    trial.estimate = ls_estimate(arena, problem->machine, trial.program, problem->sizes);
+  }
+  return trial;
+}
+
+LsTourOptions ls_study_tour_options(const LsStudy *study, const LsStudyTrial *trial) {
+  return (LsTourOptions){.sizes = study->problem->sizes,
+                         .cores = (int)study->problem->machine->hardware.cores,
+                         .tile_loops = trial->program.tile_loops};
+}
+
+typedef struct {
+  LsId id;
+  int kind; /* an LsStmtKind, or -1 for a buffer */
+  const char *name;
+} Named;
+
+typedef struct {
+  LsArena *arena;
+  LS_LIST(Named) nodes;
+} Census;
+
+static void count_buffer(Census *census, const LsBuffer *buffer) {
+  if (buffer)
+    ls_list_push(census->arena, &census->nodes, (Named){buffer->id, -1, buffer->name});
+}
+
+static gboolean count_stmt(const LsStmt *stmt, void *data) {
+  Census *census = data;
+  if (ls_stmt_name(stmt))
+    ls_list_push(census->arena, &census->nodes, (Named){stmt->id, stmt->kind, ls_stmt_name(stmt)});
+  if (stmt->kind == LS_STMT_BLOCK)
+    LS_EACH (buffer, stmt->block.allocations)
+      count_buffer(census, buffer);
+  return TRUE;
+}
+
+static Census take_census(LsArena *arena, const LsFunc *func) {
+  Census census = {arena};
+  LS_EACH (param, func->params)
+    count_buffer(&census, param.buffer);
+  ls_stmt_walk(func->root, count_stmt, &census);
+  return census;
+}
+
+static gboolean are_namesakes(Named a, Named b) {
+  return a.kind == b.kind && g_str_equal(a.name, b.name);
+}
+
+/* Loops share names, so the third `ax0` stands for the third `ax0`. */
+LsId ls_study_counterpart(const LsFunc *from, const LsFunc *to, LsId id) {
+  if (from == to || id == 0)
+    return id;
+  g_autoptr(LsArena) arena = ls_arena_new();
+  Census here = take_census(arena, from), there = take_census(arena, to);
+  int position = 0, namesakes = 0;
+  while (position < here.nodes.len && here.nodes.items[position].id != id)
+    position++;
+  if (position == here.nodes.len)
+    return 0;
+  Named wanted = here.nodes.items[position];
+  for (int i = 0; i < position; i++)
+    namesakes += are_namesakes(here.nodes.items[i], wanted);
+  LS_EACH (node, there.nodes)
+    if (are_namesakes(node, wanted) && namesakes-- == 0)
+      return node.id;
+  return 0;
+}
+
+static void add_measured(LsArena *arena, const LsStudy *study, LsStudySurvey *survey,
+                         LsTileCandidates candidates) {
+  LS_EACH (candidate, candidates)
+    if (candidate.measured_seconds > 0 &&
+        ls_study_measured_seconds(study, survey, &candidate.choice) == 0)
+      ls_list_push(arena, &survey->measured, candidate);
+}
+
+const LsStudySurvey *ls_study_survey(LsArena *arena, const LsStudy *study, LsSolveOptions options,
+                                     GCancellable *cancellable) {
+  LsStudySurvey *survey = ls_new(arena, LsStudySurvey);
+  for (options.algorithm = 0; (int)options.algorithm < LS_PICK_MEASURED; options.algorithm++)
+    survey->picks[options.algorithm] = ls_tiling_solve(arena, study->problem, options, cancellable);
+  survey->candidates = ls_tiling_survey(
+      arena, study->problem, study->kernel ? MAX_KERNEL_CANDIDATES : MAX_SCHEDULE_CANDIDATES,
+      cancellable);
+  const LsTilingSolution *compiled = study->kernel ? study->kernel->solution : NULL;
+  if (compiled && compiled->pick.measured_seconds > 0) {
+    survey->picks[LS_PICK_MEASURED] = compiled;
+    add_measured(arena, study, survey, compiled->candidates);
+  }
+  return g_cancellable_is_cancelled(cancellable) ? NULL : survey;
+}
+
+/* The tuner knows nothing of what is timed besides its own candidates. */
+static const LsTilingSolution *fastest_of(LsArena *arena, const LsTilingSolution *tuned,
+                                          LsTileCandidates measured, const LsStudy *study) {
+  LsTilingSolution *fastest = ls_arena_copy(arena, tuned, sizeof *tuned);
+  LS_EACH (candidate, measured) {
+    if (candidate.measured_seconds >= fastest->pick.measured_seconds)
+      continue;
+    fastest->pick = candidate;
+    fastest->explanation =
+        ls_format(arena, "it ran in %s on this computer, ahead of the tuner's best (%s) at %s",
+                  ls_seconds_text(arena, candidate.measured_seconds),
+                  ls_choice_text(arena, study->problem, &tuned->pick.choice),
+                  ls_seconds_text(arena, tuned->pick.measured_seconds));
+  }
+  return fastest;
+}
+
+const LsStudySurvey *ls_study_measure(LsArena *arena, const LsStudy *study,
+                                      const LsStudySurvey *survey, LsTilingAlgorithm algorithm,
+                                      const LsChoice *also, LsTuneOptions options, GError **error) {
+  const LsTilingSolution *tuned =
+      ls_tiling_tune(arena, study->problem, survey->picks[algorithm], options, error);
+  if (!tuned)
+    return NULL;
+  LsStudySurvey *timed = ls_arena_copy(arena, survey, sizeof *survey);
+  timed->measured = (LsTileCandidates){0};
+  add_measured(arena, study, timed, tuned->candidates);
+
+  const LsChoice *others[] = {&survey->picks[!algorithm]->pick.choice, &study->current, also};
+  LsTileCandidates more = {0};
+  for (gsize i = 0; i < G_N_ELEMENTS(others); i++) {
+    LsStudyTrial trial = ls_study_try(arena, study, others[i]);
+    gboolean is_known = ls_study_measured_seconds(study, timed, &trial.choice) > 0;
+    LS_EACH (candidate, more)
+      is_known |= ls_study_choices_match(study, &candidate.choice, &trial.choice);
+    if (!is_known && !trial.refusal)
+      ls_list_push(arena, &more, (LsTileCandidate){trial.choice, trial.estimate.cost});
+  }
+  if (more.len > 0 && !ls_tiling_measure(study->problem, more, options, error))
+    return NULL;
+  add_measured(arena, study, timed, more);
+  timed->picks[LS_PICK_MEASURED] = fastest_of(arena, tuned, timed->measured, study);
+  return timed;
+}
+
+double ls_study_measured_seconds(const LsStudy *study, const LsStudySurvey *survey,
+                                 const LsChoice *choice) {
+  LS_EACH (candidate, survey->measured)
+    if (ls_study_choices_match(study, &candidate.choice, choice))
+      return candidate.measured_seconds;
+  return 0;
+}
+
+const char *ls_study_pick_name(int pick) {
+  return pick == LS_PICK_MEASURED ? "Fastest measured" : ls_tiling_algorithm_name(pick);
+}
