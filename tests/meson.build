@@ -20,7 +20,6 @@ subdir('author')
 render_tests = {}
 subdir('diff')
 subdir('terminal')
-subdir('fuzz')
 
 test_environment = environment(
   {
@@ -47,6 +46,7 @@ endforeach
 
 subdir('cli')
 subdir('graph')
+subdir('fuzz')
 subdir('scripts')
 if get_option('gui').allowed()
   subdir('gui')

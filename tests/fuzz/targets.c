@@ -1,7 +1,8 @@
 #include "tests/fuzz/targets.h"
 
+#include "app/course/lesson.h"
 #include "ir/codegen/codegen.h"
-#include "ir/compile/flags.h"
+#include "ir/compile/compile.h"
 #include "ir/exec/npy.h"
 #include "ir/load/autofuse/autofuse.h"
 #include "ir/load/decode.h"
@@ -24,8 +25,8 @@
 typedef gboolean (*Recogniser)(const LsSource *source);
 typedef void (*Reader)(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options);
 
-/* What traces and records are applied to. */
-static const char traced_program[] =
+/* What traces are applied to, and what is compiled for each machine. */
+static const char small_program[] =
     "from tvm import te\n"
     "X = te.placeholder((8, 12), name='X')\n"
     "k = te.reduce_axis((0, 12), name='k')\n"
@@ -73,6 +74,10 @@ static const LsSource *decode(LsArena *arena, LsFuzzInput input) {
 
 static LsTimeline *keep(LsArena *arena, LsTimeline *timeline) {
   return ls_arena_adopt(arena, timeline, (GDestroyNotify)ls_timeline_unref);
+}
+
+static LsTimeline *load_small_program(LsArena *arena) {
+  return keep(arena, ls_load_text("program", small_program, -1, NULL, NULL));
 }
 
 /* NULL if the input is no text, or @recognises, which may be NULL, declines it. */
@@ -126,7 +131,7 @@ static gboolean run_trace(LsArena *arena, LsFuzzInput input) {
   const LsSource *trace = decode(arena, input);
   if (!trace)
     return FALSE;
-  LsTimeline *timeline = keep(arena, ls_load_text("program", traced_program, -1, NULL, NULL));
+  LsTimeline *timeline = load_small_program(arena);
   ls_load_trace(timeline, trace, &(LsLoadOptions){.cancellable = input.cancellable});
   show(arena, timeline);
   return TRUE;
@@ -195,7 +200,38 @@ static gboolean run_flags(LsArena *arena, LsFuzzInput input) {
   return TRUE;
 }
 
-/* No reader, but what is done with the odd programs that the readers let through. */
+/* With the default flags, so that nothing is built or timed. */
+static void compile(LsArena *arena, LsTimeline *timeline, const LsMachine *machine,
+                    GCancellable *cancellable) {
+  const LsFlags flags = ls_flags_default();
+  ls_timeline_compile(timeline, (LsCompileOptions){machine, &flags, .cancellable = cancellable});
+  show(arena, timeline);
+}
+
+static gboolean run_machine(LsArena *arena, LsFuzzInput input) {
+  const char *text = ls_strndup(arena, input.bytes, input.length);
+  const LsMachine *machine = ls_machine_parse(arena, text, "machine", NULL);
+  if (!machine)
+    return FALSE;
+  g_assert_nonnull(ls_machine_parse(arena, ls_machine_to_json(arena, machine), "again", NULL));
+  compile(arena, load_small_program(arena), machine, input.cancellable);
+  return TRUE;
+}
+
+static gboolean run_lesson(LsArena *arena, LsFuzzInput input) {
+  const LsSource *source = decode(arena, input);
+  return source && ls_lesson_parse(arena, "1-lesson.md", source->text, NULL);
+}
+
+/* The rest are no readers, but what is done with the odd programs that the readers let through. */
+
+static gboolean run_fusion(LsArena *arena, LsFuzzInput input) {
+  LsTimeline *timeline = read_as(arena, input, NULL, ls_load_script);
+  if (timeline)
+    compile(arena, timeline, ls_machine_open(arena, "ascend910b3", NULL), input.cancellable);
+  return timeline != NULL;
+}
+
 static gboolean run_passes(LsArena *arena, LsFuzzInput input) {
   LsTimeline *timeline = read_as(arena, input, NULL, ls_load_script);
   int step = timeline ? ls_timeline_last_shown_step(timeline) : -1;
@@ -222,6 +258,9 @@ const LsFuzzTarget ls_fuzz_targets[] = {
     {"directory", run_directory},
     {"npy", run_npy, .is_quick = TRUE},
     {"flags", run_flags, .is_quick = TRUE},
+    {"machine", run_machine},
+    {"lesson", run_lesson, .is_quick = TRUE},
+    {"fusion", run_fusion},
     {"passes", run_passes},
     {0},
 };
