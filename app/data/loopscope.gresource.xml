@@ -20,6 +20,17 @@
     <file>step-row.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>
+    <file>author/attach-bar.ui</file>
+    <file>author/attach-button.ui</file>
+    <file>author/attach-marks.ui</file>
+    <file>author/command-palette.ui</file>
+    <file>author/command-row.ui</file>
+    <file>author/move-form.ui</file>
+    <file>author/move-menu.ui</file>
+    <file>author/move-row.ui</file>
+    <file>author/preview-card.ui</file>
+    <file>author/workbench.ui</file>
+    <file>memory/recovery-bar.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file>style.css</file>
     <file>style-dark.css</file>
@@ -46,5 +57,10 @@
     <file alias="half-precision-sum.py">stages/half-precision-sum.py</file>
     <file alias="output-in-tile.py">stages/output-in-tile.py</file>
     <file alias="sharpen.py">stages/sharpen.py</file>
+  </gresource>
+  <gresource prefix="/org/loopscope/Loopscope">
+    <file>templates/computes.py</file>
+    <file>templates/stages.py</file>
+    <file>templates/tvmscript.py</file>
   </gresource>
 </gresources>

@@ -23,7 +23,9 @@ static void activate_about(GSimpleAction *action G_GNUC_UNUSED, GVariant *parame
 
 static void activate_new_window(GSimpleAction *action G_GNUC_UNUSED,
                                 GVariant *parameter G_GNUC_UNUSED, void *self) {
-  gtk_window_present(GTK_WINDOW(ls_window_new(self)));
+  LsWindow *window = ls_window_new(self);
+  ls_window_use_memory(window, NULL);
+  gtk_window_present(GTK_WINDOW(window));
 }
 
 /* Each window is asked, since it may have edits to save. */
@@ -55,6 +57,10 @@ static void add_accelerators(GtkApplication *application) {
       {"app.quit", "<Control>q"},
       {"window.close", "<Control>w"},
       {"win.open", "<Control>o"},
+      {"win.new::tvmscript", "<Control>t"},
+      {"win.commands", "<Control>p"},
+      {"win.focus-script", "<Control>e"},
+      {"win.focus-view", "<Control>l"},
       {"win.save", "<Control>s"},
       {"win.save-as", "<Control><Shift>s"},
       {"win.advance(-1)", "<Alt>Left"},
@@ -124,6 +130,8 @@ static int ls_application_command_line(GApplication *application,
     gtk_window_destroy(GTK_WINDOW(window));
     return fail("there is no view called `%s`; there are diff, graph, code and match", view);
   }
+  if (!screenshot) /* which is to look the same for everyone */
+    ls_window_use_memory(window, paths ? paths[0] : NULL);
   ls_document_set_opening_step(ls_window_get_document(window), step);
   if (g_variant_dict_contains(options, "lower"))
     g_action_group_activate_action(G_ACTION_GROUP(window), "lower", NULL);

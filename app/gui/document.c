@@ -29,6 +29,7 @@ struct _LsDocument {
   LsJob previewing;
   const LsFix *previewed_fix;
   int step_before_preview;
+  int step_after_edits;   /* or -1 */
   LsTimeline *before_fix; /* from when a fix is applied until the script has been evaluated */
 };
 
@@ -131,12 +132,15 @@ static void on_evaluated(LsDocument *self) {
   if (has_program(latest) || (latest && !has_program(self->timeline))) {
     if (self->before_fix && latest->source)
       self->wanted_step = step_after_edit(self->before_fix->source, latest);
+    else if (self->step_after_edits >= 0)
+      self->wanted_step = self->step_after_edits;
     show_evaluation(self, latest);
   } else {
     announce_diagnostics(self);
     announce_verdicts(self);
   }
   g_clear_pointer(&self->before_fix, ls_timeline_unref);
+  self->step_after_edits = -1;
 }
 
 static void make_preview(LsArena *arena, void *data, GCancellable *cancellable) {
@@ -191,6 +195,11 @@ gboolean ls_document_apply_fix(LsDocument *self, const LsFix *fix) {
   g_clear_pointer(&self->before_fix, ls_timeline_unref);
   self->before_fix = ls_timeline_ref(ls_script_get_timeline(self->script));
   return TRUE;
+}
+
+void ls_document_apply_edits(LsDocument *self, LsEdits edits, int step) {
+  if (ls_script_edit(self->script, edits))
+    self->step_after_edits = step;
 }
 
 LsScript *ls_document_get_script(LsDocument *self) {
@@ -290,7 +299,7 @@ static void ls_document_class_init(LsDocumentClass *klass) {
 }
 
 static void ls_document_init(LsDocument *self) {
-  self->opening_step = -1;
+  self->opening_step = self->step_after_edits = -1;
   self->script = g_object_new(LS_TYPE_SCRIPT, NULL);
   ls_watch(self->script, "opened", on_opened, self);
   ls_watch(self->script, "evaluated", on_evaluated, self);

@@ -55,3 +55,6 @@ const LsFix *ls_document_get_previewed_fix(LsDocument *self);
 
 /* Edits the script. FALSE if it has changed since @fix was found. */
 gboolean ls_document_apply_fix(LsDocument *self, const LsFix *fix);
+
+/* The same for any edits. @step of the edited script is put on view. */
+void ls_document_apply_edits(LsDocument *self, LsEdits edits, int step);

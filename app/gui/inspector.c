@@ -203,10 +203,8 @@ static void empty(LsInspector *self) {
   self->lit = (LsNamePair){0};
   while ((child = gtk_widget_get_first_child(GTK_WIDGET(self->checklist))))
     gtk_flow_box_remove(self->checklist, child);
-  while ((child = gtk_widget_get_first_child(GTK_WIDGET(self->causes))))
-    gtk_box_remove(self->causes, child);
-  while ((child = gtk_widget_get_first_child(GTK_WIDGET(self->table))))
-    gtk_box_remove(self->table, child);
+  ls_box_clear(self->causes);
+  ls_box_clear(self->table);
   g_clear_pointer(&self->arena, ls_arena_free);
 }
 

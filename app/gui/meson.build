@@ -43,6 +43,8 @@ gui_sources = files(
 )
 subdir('browse')
 subdir('graph')
+subdir('author')
+subdir('memory')
 
 # Linked whole, since nothing refers to the resources by name.
 gui_dep = declare_dependency(

@@ -55,8 +55,7 @@ static void fit_height(LsProblems *self) {
 }
 
 static void fill(LsProblems *self) {
-  for (GtkWidget *card; (card = gtk_widget_get_first_child(GTK_WIDGET(self->cards)));)
-    gtk_box_remove(self->cards, card);
+  ls_box_clear(self->cards);
   LsDiags diagnostics = ls_document_get_diagnostics(self->document);
   self->first = MAX(current_position(self), 0) / MAX_CARDS * MAX_CARDS;
   int end = MIN(self->first + MAX_CARDS, diagnostics.len);

@@ -2,6 +2,8 @@
 
 #include "ir/timeline/lowering.h"
 
+#include <glib/gstdio.h>
+
 static const char *read_etag(LsArena *arena, const char *path) {
   g_autoptr(GFile) location = g_file_new_for_path(path);
   g_autoptr(GFileInfo) info =
@@ -28,16 +30,60 @@ void ls_script_file_read(LsArena *arena, LsScriptFile *file, GCancellable *cance
     ls_timeline_add_lowering(file->timeline);
 }
 
+const char *ls_script_file_first_fault(const LsScriptFile *file) {
+  for (int i = 0; file->timeline && i < file->timeline->diagnostics.len; i++)
+    if (file->timeline->diagnostics.items[i]->severity == LS_SEVERITY_ERROR)
+      return file->timeline->diagnostics.items[i]->message;
+  return file->failure;
+}
+
+static const char *explain_failure(LsArena *arena, const GError *error) {
+  switch (error->code) {
+  case G_FILE_ERROR_NOSPC:
+    return "The disk is full.";
+  case G_FILE_ERROR_ROFS:
+    return "The disk is read-only.";
+  case G_FILE_ERROR_ACCES:
+  case G_FILE_ERROR_PERM:
+    return "You are not allowed to write in that folder.";
+  case G_FILE_ERROR_NOENT:
+  case G_FILE_ERROR_NOTDIR:
+    return "That folder no longer exists.";
+  default: /* the rest of the message names a temporary file */
+    return ls_format(arena, "The file could not be written%s.",
+                     strrchr(error->message, ':') ? strrchr(error->message, ':') : "");
+  }
+}
+
+static const char *check_replaceable(LsArena *arena, const LsScriptFile *file,
+                                     const GStatBuf *status) {
+  if (!S_ISREG(status->st_mode))
+    return "That is not an ordinary file.";
+  if (!(status->st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || g_access(file->path, W_OK) != 0)
+    return "The file is read-only.";
+  if (file->etag && g_strcmp0(file->etag, read_etag(arena, file->path)) != 0)
+    return "Another program has changed the file since it was opened.";
+  return NULL;
+}
+
+/* Not g_file_replace_contents(), which leaves the file cut short when the disk fills up. */
 void ls_script_file_write(LsArena *arena, LsScriptFile *file) {
-  g_autoptr(GFile) location = g_file_new_for_path(file->path);
+  GStatBuf status;
+  gboolean exists = g_stat(file->path, &status) == 0;
+  file->failure = exists ? check_replaceable(arena, file, &status) : NULL;
+  if (file->failure)
+    return;
+  g_autofree char *behind_links = realpath(file->path, NULL);
+  const char *path = behind_links ? behind_links : file->path;
+  int mode = exists ? (int)(status.st_mode & 07777) : 0666;
   g_autoptr(GError) error = NULL;
-  g_autofree char *etag = NULL;
-  if (g_file_replace_contents(location, file->text, strlen(file->text), file->etag, FALSE,
-                              G_FILE_CREATE_NONE, &etag, NULL, &error))
-    file->etag = ls_strdup(arena, etag);
-  else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG))
-    file->failure = "Another program has changed the file since it was opened. Use Save As to "
-                    "keep your version.";
-  else
-    file->failure = ls_strdup(arena, error->message);
+  if (!g_file_set_contents_full(path, file->text, -1,
+                                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode,
+                                &error)) {
+    file->failure = explain_failure(arena, error);
+    return;
+  }
+  if (exists)
+    g_chmod(path, mode); /* which the umask may have cut */
+  file->etag = read_etag(arena, file->path);
 }

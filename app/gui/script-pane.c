@@ -1,5 +1,6 @@
 #include "app/gui/script-pane.h"
 
+#include "app/gui/author/completer.h"
 #include "app/gui/support.h"
 #include "ir/timeline/edits.h"
 
@@ -153,6 +154,10 @@ static void on_evaluated(LsScriptPane *self) {
   self->typed = FALSE;
 }
 
+void ls_script_pane_focus(LsScriptPane *self) {
+  gtk_widget_grab_focus(GTK_WIDGET(self->text));
+}
+
 void ls_script_pane_go_to(LsScriptPane *self, LsSpan span) {
   GtkTextIter start, end;
   if (!ls_script_locate(self->script, span, &start, &end))
@@ -196,7 +201,10 @@ static void fill_preview(LsScriptPane *self, const LsFix *fix) {
     done = edit.span.end;
   }
   append(buffer, source->text + done, -1, NULL);
-  GtkTextIter place;
+  /* Or else it is highlighted, and so measured again, in the middle of painting. */
+  GtkTextIter place, end;
+  gtk_text_buffer_get_bounds(buffer, &place, &end);
+  gtk_source_buffer_ensure_highlight(GTK_SOURCE_BUFFER(buffer), &place, &end);
   gtk_text_buffer_get_iter_at_offset(buffer, &place, last_edit);
   ls_text_view_reveal(self->preview, &place);
 }
@@ -271,4 +279,8 @@ static void ls_script_pane_class_init(LsScriptPaneClass *klass) {
 
 static void ls_script_pane_init(LsScriptPane *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
+  GtkSourceCompletion *completion = gtk_source_view_get_completion(GTK_SOURCE_VIEW(self->text));
+  g_autoptr(GtkSourceCompletionProvider) completer = g_object_new(LS_TYPE_COMPLETER, NULL);
+  gtk_source_completion_add_provider(completion, completer);
+  g_object_set(completion, "select-on-show", TRUE, "show-icons", FALSE, "page-size", 8, NULL);
 }

@@ -12,3 +12,5 @@ void ls_script_pane_bind(LsScriptPane *self, LsDocument *document);
 
 /* Puts the cursor at @span, if that is in the script. */
 void ls_script_pane_go_to(LsScriptPane *self, LsSpan span);
+
+void ls_script_pane_focus(LsScriptPane *self);

@@ -6,7 +6,10 @@
 #include "ir/timeline/edits.h"
 
 enum {
-  TYPING_PAUSE_MS = 120,
+  /* A new error is news only once the typing has stopped. */
+  TYPING_PAUSE_MS = 300,
+  /* Another editor may save in several moves. */
+  REREADING_DELAY_MS = 120,
   /* Past these a text view takes seconds to respond. */
   MAX_EDITABLE_BYTES = 4 << 20,
   MAX_EDITABLE_LINE_BYTES = 20000,
@@ -37,6 +40,19 @@ static void read_file(LsArena *arena, void *file, GCancellable *cancellable) {
   ls_script_file_read(arena, file, cancellable);
 }
 
+static void read_edits(LsArena *arena, void *data, GCancellable *cancellable) {
+  LsScriptFile *file = data;
+  gint64 end = g_get_monotonic_time() + TYPING_PAUSE_MS * G_TIME_SPAN_MILLISECOND;
+  ls_script_file_read(arena, file, cancellable);
+  const char *fault = ls_script_file_first_fault(file);
+  GPollFD cancelled;
+  if (!fault || g_strcmp0(fault, file->known_fault) == 0 ||
+      !g_cancellable_make_pollfd(cancellable, &cancelled))
+    return;
+  g_poll(&cancelled, 1, (int)(MAX(end - g_get_monotonic_time(), 0) / G_TIME_SPAN_MILLISECOND));
+  g_cancellable_release_fd(cancellable);
+}
+
 static void write_file(LsArena *arena, void *file, GCancellable *cancellable G_GNUC_UNUSED) {
   ls_script_file_write(arena, file);
 }
@@ -48,6 +64,9 @@ static void start(LsScript *self, LsJob *job, const LsJobKind *kind, LsScriptFil
                        .text = ls_strdup(arena, fields.text),
                        .trace = ls_strdup(arena, fields.trace),
                        .etag = ls_strdup(arena, fields.etag),
+                       .known_fault = ls_strdup(
+                           arena, self->latest ? ls_script_file_first_fault(self->latest) : NULL),
+                       .is_unsaved = fields.is_unsaved,
                        .lower = self->lower};
   ls_job_start(job, kind, self, arena, ls_arena_copy(arena, &file, sizeof file));
 }
@@ -66,7 +85,7 @@ static void on_evaluated(void *owner, void *file) {
 }
 
 static void evaluate(LsScript *self) {
-  static const LsJobKind evaluation = {read_file, on_evaluated, TYPING_PAUSE_MS};
+  static const LsJobKind evaluation = {read_edits, on_evaluated, 0};
   if (self->opening)
     return;
   g_autofree char *text = self->editable ? copy_text(self) : NULL;
@@ -85,7 +104,8 @@ void ls_script_set_lowering(LsScript *self, gboolean lower) {
     evaluate(self);
 }
 
-static void show_file(LsScript *self, const LsScriptFile *file) {
+static void show_file(LsScript *self, const LsScriptFile *file,
+                      void (*put)(GtkTextBuffer *, const char *)) {
   const LsSource *source = file->timeline ? file->timeline->source : NULL;
   self->latest = file;
   self->edits_read = ++self->edits;
@@ -94,8 +114,32 @@ static void show_file(LsScript *self, const LsScriptFile *file) {
   replace_string(&self->etag, file->etag);
 
   g_signal_handlers_block_by_func(self->buffer, on_buffer_changed, self);
-  ls_buffer_load(self->buffer, self->editable ? source->text : "");
+  put(self->buffer, !self->editable ? "" : file->is_unsaved ? file->text : source->text);
+  gtk_text_buffer_set_modified(self->buffer, file->is_unsaved && self->editable);
   g_signal_handlers_unblock_by_func(self->buffer, on_buffer_changed, self);
+}
+
+/* Replaces only what differs, so that the cursor and the scroll stay where they are. */
+static void patch_buffer(GtkTextBuffer *buffer, const char *text) {
+  g_autofree char *old = NULL;
+  g_object_get(buffer, "text", &old, NULL);
+  gsize first = 0, old_end = strlen(old), new_end = strlen(text);
+  while (first < MIN(old_end, new_end) && old[first] == text[first])
+    first++;
+  while (first > 0 && old[first - 1] != '\n')
+    first--;
+  gsize tail = 0;
+  for (gsize same = 1;
+       same <= MIN(old_end, new_end) - first && old[old_end - same] == text[new_end - same]; same++)
+    tail = old[old_end - same] == '\n' ? same - 1 : tail;
+  GtkTextIter start, end;
+  gtk_text_buffer_get_iter_at_offset(buffer, &start, (int)g_utf8_strlen(old, (gssize)first));
+  gtk_text_buffer_get_iter_at_offset(buffer, &end,
+                                     (int)g_utf8_strlen(old, (gssize)(old_end - tail)));
+  gtk_text_buffer_begin_user_action(buffer);
+  gtk_text_buffer_delete(buffer, &start, &end);
+  gtk_text_buffer_insert(buffer, &start, text + first, (int)(new_end - tail - first));
+  gtk_text_buffer_end_user_action(buffer);
 }
 
 /* A file that cannot be read just now, as in the middle of another editor's save, is left as it
@@ -108,13 +152,13 @@ static void on_reread(void *owner, void *data) {
     return;
   ls_job_clear(&self->reading);
   self->reading.result = g_steal_pointer(&self->rereading.result);
-  show_file(self, file);
+  show_file(self, file, patch_buffer);
   g_signal_emit_by_name(self, "evaluated");
 }
 
 static void on_file_changed(LsScript *self, GFile *file G_GNUC_UNUSED, GFile *other G_GNUC_UNUSED,
                             GFileMonitorEvent event) {
-  static const LsJobKind rereading = {read_file, on_reread, TYPING_PAUSE_MS};
+  static const LsJobKind rereading = {read_file, on_reread, REREADING_DELAY_MS};
   if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
     start(self, &self->rereading, &rereading,
           (LsScriptFile){.path = self->path, .trace = self->trace});
@@ -142,7 +186,7 @@ static void on_opened(void *owner, void *data) {
   ls_job_cancel(&self->writing);
   replace_string(&self->trace, file->trace);
   set_location(self, file->path, file->name);
-  show_file(self, file);
+  show_file(self, file, ls_buffer_load);
   g_signal_emit_by_name(self, "opened");
   if (file->lower != self->lower)
     ls_script_set_lowering(self, self->lower);
@@ -160,6 +204,13 @@ void ls_script_open(LsScript *self, const char *path, const char *trace) {
 
 void ls_script_open_text(LsScript *self, const char *name, const char *text) {
   start_opening(self, (LsScriptFile){.name = name, .text = text});
+}
+
+void ls_script_open_edits(LsScript *self, const char *path, const char *name, const char *etag,
+                          const char *text) {
+  start_opening(
+      self,
+      (LsScriptFile){.path = path, .name = name, .etag = etag, .text = text, .is_unsaved = TRUE});
 }
 
 static void on_written(void *owner, void *data) {
@@ -187,6 +238,10 @@ void ls_script_save(LsScript *self, const char *path) {
 
 const char *ls_script_get_path(LsScript *self) {
   return self->path;
+}
+
+const char *ls_script_get_etag(LsScript *self) {
+  return self->etag;
 }
 
 const char *ls_script_get_trace(LsScript *self) {
@@ -247,6 +302,11 @@ gboolean ls_script_edit(LsScript *self, LsEdits edits) {
     locate_offset(self, source, ordered.items[i].span.end, &end);
     gtk_text_buffer_delete(self->buffer, &start, &end);
     gtk_text_buffer_insert(self->buffer, &start, ordered.items[i].text, -1);
+    if (i == ordered.len - 1) {
+      if (gtk_text_iter_starts_line(&start) && *ordered.items[i].text)
+        gtk_text_iter_backward_cursor_position(&start);
+      gtk_text_buffer_place_cursor(self->buffer, &start);
+    }
   }
   gtk_text_buffer_end_user_action(self->buffer);
   return TRUE;

@@ -17,6 +17,10 @@ G_DECLARE_FINAL_TYPE(LsScript, ls_script, LS, SCRIPT, GObject)
 void ls_script_open(LsScript *self, const char *path, const char *trace);
 void ls_script_open_text(LsScript *self, const char *name, const char *text);
 
+/* Opens @text as unsaved edits of version @etag of the file at @path. Those two may be NULL. */
+void ls_script_open_edits(LsScript *self, const char *path, const char *name, const char *etag,
+                          const char *text);
+
 /* Whether timelines get the lowering passes as further steps. */
 void ls_script_set_lowering(LsScript *self, gboolean lower);
 
@@ -25,6 +29,7 @@ void ls_script_save(LsScript *self, const char *path);
 
 /* NULL for text that is in no file. */
 const char *ls_script_get_path(LsScript *self);
+const char *ls_script_get_etag(LsScript *self);
 const char *ls_script_get_trace(LsScript *self);
 
 /* For titles; NULL until something is opened. */
@@ -45,6 +50,6 @@ gboolean ls_script_is_current(LsScript *self);
 /* FALSE if @span is not a place in the buffer as it is now. */
 gboolean ls_script_locate(LsScript *self, LsSpan span, GtkTextIter *start, GtkTextIter *end);
 
-/* Makes @edits as one step of the undo history. FALSE, with nothing done, if the text has changed
- * since they were worked out. */
+/* Makes @edits as one step of the undo history, and puts the cursor after the last. FALSE, with
+ * nothing done, if the text has changed since they were worked out. */
 gboolean ls_script_edit(LsScript *self, LsEdits edits);

@@ -92,6 +92,15 @@ LsSelectables ls_selectables_of_step(LsArena *arena, const LsTimeline *timeline,
   return collector.found;
 }
 
+const char *ls_selectable_name(LsArena *arena, const LsSelectable *node) {
+  static const char *const kinds[] = {
+      [LS_SELECTABLE_LOOP] = "loop",         [LS_SELECTABLE_BLOCK] = "block",
+      [LS_SELECTABLE_STORE] = "store to",    [LS_SELECTABLE_BUFFER] = "buffer",
+      [LS_SELECTABLE_OPERATOR] = "operator",
+  };
+  return ls_format(arena, "%s `%s`", kinds[node->kind], node->name);
+}
+
 LsSelection *ls_selection_new(const LsTimeline *timeline, int step, LsId id) {
   g_autoptr(LsArena) scratch = ls_arena_new();
   LsSelectables nodes = ls_selectables_of_step(scratch, timeline, step);

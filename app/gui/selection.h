@@ -26,6 +26,9 @@ typedef LS_LIST(LsSelectable) LsSelectables;
 /* Those of the program on view at @step, outermost first. */
 LsSelectables ls_selectables_of_step(LsArena *arena, const LsTimeline *timeline, int step);
 
+/* "loop `i`" */
+const char *ls_selectable_name(LsArena *arena, const LsSelectable *node);
+
 typedef struct LsSelection LsSelection;
 
 /* NULL if the program on view at @step has no node with @id. */

@@ -35,22 +35,13 @@ static void show_counts(LsStatusBar *self) {
       (const char *[]){worst ? ls_severity_class(worst->severity) : "success", NULL});
 }
 
-static const char *name_node(LsArena *arena, const LsSelectable *node) {
-  static const char *const kinds[] = {
-      [LS_SELECTABLE_LOOP] = "loop",         [LS_SELECTABLE_BLOCK] = "block",
-      [LS_SELECTABLE_STORE] = "store to",    [LS_SELECTABLE_BUFFER] = "buffer",
-      [LS_SELECTABLE_OPERATOR] = "operator",
-  };
-  return ls_format(arena, "%s `%s`", kinds[node->kind], node->name);
-}
-
 static const char *describe_selection(LsArena *arena, LsDocument *document) {
   const LsSelection *selection = ls_document_get_selection(document);
   if (!selection)
     return "";
   const LsSelectable *origin = ls_selection_origin(selection);
   LsSelectables now = ls_document_get_selected(document);
-  const char *lead = ls_format(arena, "Selected: %s", name_node(arena, origin));
+  const char *lead = ls_format(arena, "Selected: %s", ls_selectable_name(arena, origin));
   if (now.len == 0)
     return ls_format(arena, "%s, which this step does not have", lead);
   if (now.len == 1 && g_str_equal(now.items[0].name, origin->name))

@@ -44,6 +44,30 @@ void ls_widget_set_class(void *widget, const char *name, gboolean wanted) {
     gtk_widget_remove_css_class(widget, name);
 }
 
+void ls_box_clear(GtkBox *box) {
+  for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(box)));)
+    gtk_box_remove(box, child);
+}
+
+void ls_menu_append_plain(GMenu *menu, const char *label, const char *action, GVariant *target) {
+  g_auto(GStrv) parts = g_strsplit(label, "_", -1);
+  g_autofree char *escaped = g_strjoinv("__", parts);
+  g_autoptr(GMenuItem) item = g_menu_item_new(escaped, NULL);
+  g_menu_item_set_action_and_target_value(item, action, target);
+  g_menu_append_item(menu, item);
+}
+
+char *ls_describe_folder(const char *path) {
+  if (!path)
+    return g_strdup("");
+  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+  g_autofree char *folder = g_path_get_dirname(absolute);
+  g_autofree char *name = g_filename_display_name(folder);
+  g_autofree char *home = g_strconcat(g_get_home_dir(), "/", NULL);
+  return g_str_has_prefix(name, home) ? g_strconcat("~/", name + strlen(home), NULL)
+                                      : g_steal_pointer(&name);
+}
+
 gboolean ls_is_dark(void) {
   return adw_style_manager_get_dark(adw_style_manager_get_default());
 }

@@ -28,6 +28,14 @@ void ls_status_page_explain(AdwStatusPage *page, const char *title, const char *
 /* Gives @widget the style class @name, or takes it away. */
 void ls_widget_set_class(void *widget, const char *name, gboolean wanted);
 
+void ls_box_clear(GtkBox *box);
+
+/* Adds an item whose label has no mnemonic, whatever underscores are in it. */
+void ls_menu_append_plain(GMenu *menu, const char *label, const char *action, GVariant *target);
+
+/* The folder of @path for display, with `~` for the home folder. The caller frees it. */
+char *ls_describe_folder(const char *path);
+
 gboolean ls_is_dark(void);
 GdkRGBA ls_rgba(guint32 colour, float opacity);
 

@@ -40,16 +40,29 @@ static gboolean has_edits(LsWindow *self) {
   return gtk_text_buffer_get_modified(ls_script_get_buffer(self->script));
 }
 
+static void on_failure_answer(LsWindow *self, const char *response) {
+  if (g_str_equal(response, "save-as"))
+    save_as(self);
+  else
+    ls_window_clear_departure(self);
+}
+
 static void on_saved(LsWindow *self, const char *failure) {
   if (!failure && !has_edits(self)) {
     depart(self);
     return;
   }
-  ls_window_clear_departure(self);
-  if (!failure)
+  if (!failure) {
+    ls_window_clear_departure(self);
     return;
-  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), "The Script Was Not Saved", failure);
-  adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", "_Close");
+  }
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
+      adw_message_dialog_new(GTK_WINDOW(self), "The Script Was Not Saved", NULL));
+  adw_message_dialog_format_body(
+      dialog, "%s Nothing on the disk has changed, and your edits are still here.", failure);
+  adw_message_dialog_add_responses(dialog, "close", "_Close", "save-as", "Save _As…", NULL);
+  adw_message_dialog_set_default_response(dialog, "save-as");
+  ls_watch(dialog, "response", on_failure_answer, self);
   gtk_window_present(GTK_WINDOW(dialog));
 }
 
@@ -77,8 +90,8 @@ static void ask_about_edits(LsWindow *self) {
   gtk_window_present(GTK_WINDOW(dialog));
 }
 
-static void request_departure(LsWindow *self, void (*proceed)(LsWindow *), const char *name,
-                              const char *trace) {
+void ls_window_request_departure(LsWindow *self, void (*proceed)(LsWindow *), const char *name,
+                                 const char *trace) {
   ls_window_clear_departure(self);
   self->departure = (LsDeparture){proceed, g_strdup(name), g_strdup(trace)};
   if (has_edits(self))
@@ -105,12 +118,24 @@ static void open_example(LsWindow *self) {
   ls_script_open_text(self->script, self->departure.name, text);
 }
 
+static void open_template(LsWindow *self) {
+  g_autofree char *path = g_strdup_printf(LS_RESOURCE("templates/%s.py"), self->departure.name);
+  g_autoptr(GBytes) text = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  g_return_if_fail(text);
+  show_loading(self);
+  ls_script_open_text(self->script, "untitled.py", g_bytes_get_data(text, NULL));
+}
+
+static void restore_draft(LsWindow *self) {
+  ls_recovery_bar_restore(self->recovery_bar);
+}
+
 static void close_window(LsWindow *self) {
   gtk_window_destroy(GTK_WINDOW(self));
 }
 
 void ls_window_open(LsWindow *self, const char *path, const char *trace) {
-  request_departure(self, open_file, path, trace);
+  ls_window_request_departure(self, open_file, path, trace);
 }
 
 static void open_chosen(void *self, const char *path) {
@@ -121,7 +146,7 @@ static void open_chosen(void *self, const char *path) {
 static gboolean on_close_request(LsWindow *self) {
   if (!has_edits(self))
     return GDK_EVENT_PROPAGATE;
-  request_departure(self, close_window, NULL, NULL);
+  ls_window_request_departure(self, close_window, NULL, NULL);
   return GDK_EVENT_STOP;
 }
 
@@ -138,7 +163,23 @@ static void activate_open(GtkWidget *widget, const char *action G_GNUC_UNUSED,
 
 static void activate_open_example(GtkWidget *widget, const char *action G_GNUC_UNUSED,
                                   GVariant *file) {
-  request_departure(LS_WINDOW(widget), open_example, g_variant_get_string(file, NULL), NULL);
+  ls_window_request_departure(LS_WINDOW(widget), open_example, g_variant_get_string(file, NULL),
+                              NULL);
+}
+
+static void activate_open_recent(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                                 GVariant *path) {
+  ls_window_open(LS_WINDOW(widget), g_variant_get_bytestring(path), NULL);
+}
+
+static void activate_new(GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *template) {
+  ls_window_request_departure(LS_WINDOW(widget), open_template,
+                              g_variant_get_string(template, NULL), NULL);
+}
+
+static void activate_restore_draft(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                                   GVariant *parameter G_GNUC_UNUSED) {
+  ls_window_request_departure(LS_WINDOW(widget), restore_draft, NULL, NULL);
 }
 
 static void activate_save(GtkWidget *widget, const char *action,
@@ -158,6 +199,9 @@ static void enable_saving(LsWindow *self) {
 void ls_window_class_init_files(GtkWidgetClass *widget_class) {
   gtk_widget_class_install_action(widget_class, "win.open", NULL, activate_open);
   gtk_widget_class_install_action(widget_class, "win.open-example", "s", activate_open_example);
+  gtk_widget_class_install_action(widget_class, "win.open-recent", "ay", activate_open_recent);
+  gtk_widget_class_install_action(widget_class, "win.new", "s", activate_new);
+  gtk_widget_class_install_action(widget_class, "win.restore-draft", NULL, activate_restore_draft);
   gtk_widget_class_install_action(widget_class, "win.save", NULL, activate_save);
   gtk_widget_class_install_action(widget_class, "win.save-as", NULL, activate_save);
   gtk_widget_class_bind_template_callback(widget_class, on_close_request);
@@ -166,12 +210,9 @@ void ls_window_class_init_files(GtkWidgetClass *widget_class) {
 static void fill_examples_menu(LsWindow *self) {
   int count;
   const LsExample *examples = ls_examples(&count);
-  for (int i = 0; i < count; i++) {
-    g_autofree char *action = g_strconcat("win.open-example::", examples[i].file, NULL);
-    g_auto(GStrv) parts = g_strsplit(examples[i].title, "_", -1);
-    g_autofree char *label = g_strjoinv("__", parts); /* one underscore would make a mnemonic */
-    g_menu_append(self->examples_menu, label, action);
-  }
+  for (int i = 0; i < count; i++)
+    ls_menu_append_plain(self->examples_menu, examples[i].title, "win.open-example",
+                         g_variant_new_string(examples[i].file));
 }
 
 void ls_window_init_files(LsWindow *self) {

@@ -1,10 +1,13 @@
 /* What the files of the window share. */
 #pragma once
 
+#include "app/gui/author/command-palette.h"
+#include "app/gui/author/workbench.h"
 #include "app/gui/code-view.h"
 #include "app/gui/diff-view.h"
 #include "app/gui/graph-view.h"
 #include "app/gui/match-view.h"
+#include "app/gui/memory/recovery-bar.h"
 #include "app/gui/problems.h"
 #include "app/gui/script-pane.h"
 #include "app/gui/status-bar.h"
@@ -21,7 +24,13 @@ struct _LsWindow {
   AdwApplicationWindow parent_instance;
   AdwWindowTitle *title;
   GtkWidget *switcher, *save_button;
-  GMenu *examples_menu;
+  GMenu *examples_menu, *recent_menu;
+  GMenuModel *main_menu, *open_menu, *commands_menu;
+  GtkMenuButton *commands_button;
+  LsCommandPalette *palette;
+  LsRecoveryBar *recovery_bar;
+  GtkPaned *sidebar_split, *steps_split;
+  LsWorkbench *workbench;
   GtkStack *pages;
   AdwStatusPage *failure;
   GtkRevealer *banner;
@@ -49,6 +58,15 @@ void ls_window_class_init_files(GtkWidgetClass *widget_class);
 void ls_window_init_files(LsWindow *self);
 void ls_window_clear_departure(LsWindow *self);
 
+/* Runs @proceed, which finds copies of @name and @trace in the departure, unless the user would
+ * rather keep the edits. */
+void ls_window_request_departure(LsWindow *self, void (*proceed)(LsWindow *), const char *name,
+                                 const char *trace);
+
 /* window-actions.c: moving between steps, views and problems, and fixing them. */
 void ls_window_class_init_actions(GtkWidgetClass *widget_class);
 void ls_window_init_actions(LsWindow *self);
+
+/* author/window-commands.c: the palette, and the actions that write calls. */
+void ls_window_class_init_commands(GtkWidgetClass *widget_class);
+void ls_window_init_commands(LsWindow *self);

@@ -4,22 +4,11 @@
 
 G_DEFINE_FINAL_TYPE(LsWindow, ls_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static char *describe_folder(const char *path) {
-  if (!path)
-    return g_strdup("");
-  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-  g_autofree char *folder = g_path_get_dirname(absolute);
-  g_autofree char *name = g_filename_display_name(folder);
-  g_autofree char *home = g_strconcat(g_get_home_dir(), "/", NULL);
-  return g_str_has_prefix(name, home) ? g_strconcat("~/", name + strlen(home), NULL)
-                                      : g_steal_pointer(&name);
-}
-
 static void show_title(LsWindow *self) {
   const char *name = ls_script_get_name(self->script);
   gboolean modified = gtk_text_buffer_get_modified(ls_script_get_buffer(self->script));
   g_autofree char *title = g_strconcat(modified ? "• " : "", name, NULL);
-  g_autofree char *folder = describe_folder(ls_script_get_path(self->script));
+  g_autofree char *folder = ls_describe_folder(ls_script_get_path(self->script));
   g_autofree char *window_title = g_strconcat(title, " – Loopscope", NULL);
   adw_window_title_set_title(self->title, title);
   adw_window_title_set_subtitle(self->title, folder);
@@ -93,9 +82,10 @@ static void ls_window_dispose(GObject *object) {
 static void ls_window_class_init(LsWindowClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = ls_window_dispose;
-  const GType children[] = {LS_TYPE_WELCOME,    LS_TYPE_STEP_LIST,  LS_TYPE_SCRIPT_PANE,
-                            LS_TYPE_DIFF_VIEW,  LS_TYPE_GRAPH_VIEW, LS_TYPE_CODE_VIEW,
-                            LS_TYPE_MATCH_VIEW, LS_TYPE_PROBLEMS,   LS_TYPE_STATUS_BAR};
+  const GType children[] = {LS_TYPE_WELCOME,    LS_TYPE_STEP_LIST,       LS_TYPE_SCRIPT_PANE,
+                            LS_TYPE_DIFF_VIEW,  LS_TYPE_GRAPH_VIEW,      LS_TYPE_CODE_VIEW,
+                            LS_TYPE_MATCH_VIEW, LS_TYPE_PROBLEMS,        LS_TYPE_STATUS_BAR,
+                            LS_TYPE_WORKBENCH,  LS_TYPE_COMMAND_PALETTE, LS_TYPE_RECOVERY_BAR};
   for (gsize i = 0; i < G_N_ELEMENTS(children); i++)
     g_type_ensure(children[i]);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("window.ui"));
@@ -117,6 +107,11 @@ static void ls_window_class_init(LsWindowClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsWindow, match_view);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, problems);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, status_bar);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, recent_menu);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, recovery_bar);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, sidebar_split);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, steps_split);
+  ls_window_class_init_commands(widget_class);
   ls_window_class_init_files(widget_class);
   ls_window_class_init_actions(widget_class);
 }
@@ -141,4 +136,5 @@ static void ls_window_init(LsWindow *self) {
   ls_watch(self->document, "timeline-changed", show_banner, self);
   ls_window_init_files(self);
   ls_window_init_actions(self);
+  ls_window_init_commands(self);
 }

@@ -17,3 +17,7 @@ void ls_window_open(LsWindow *self, const char *path, const char *trace);
 /* @name is "diff", "graph", "code", "match", or the name of a kind of graph. FALSE if it is none.
  */
 gboolean ls_window_show_view(LsWindow *self, const char *name);
+
+/* Has the window take up the remembered size, style and recent files, keep them up to date, and
+ * keep drafts of unsaved text. @path is the file that it is about to open, or NULL. */
+void ls_window_use_memory(LsWindow *self, const char *path);

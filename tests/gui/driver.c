@@ -34,16 +34,28 @@ static unsigned long xid_of(void *widget) {
   return gdk_x11_surface_get_xid(gtk_native_get_surface(gtk_widget_get_native(widget)));
 }
 
-void driver_click_at(Driver *driver, void *widget, double x, double y) {
+void driver_focus(Driver *driver) {
+  driver_send(driver, "windowfocus %lu", xid_of(driver->window));
+}
+
+static void act_at(Driver *driver, void *widget, double x, double y, const char *buttons) {
   GtkNative *native = gtk_widget_get_native(widget);
   double left, top;
   gtk_native_get_surface_transform(native, &left, &top);
   g_assert_true(gtk_widget_translate_coordinates(widget, GTK_WIDGET(native), x, y, &x, &y));
-  driver_send(driver, "mousemove --window %lu %d %d mousedown 1 mouseup 1", xid_of(widget),
-              (int)(left + x), (int)(top + y));
-  /* There is no window manager to hand the focus back when a dialog closes. */
-  if (driver->window && (void *)native != driver->window)
-    driver_send(driver, "windowfocus %lu", xid_of(driver->window));
+  driver_send(driver, "mousemove --window %lu %d %d %s", xid_of(widget), (int)(left + x),
+              (int)(top + y), buttons);
+}
+
+void driver_point_at(Driver *driver, void *widget, double x, double y) {
+  act_at(driver, widget, x, y, "");
+}
+
+void driver_click_at(Driver *driver, void *widget, double x, double y) {
+  gboolean is_in_dialog = (void *)gtk_widget_get_root(widget) != driver->window;
+  act_at(driver, widget, x, y, "mousedown 1 mouseup 1");
+  if (driver->window && is_in_dialog)
+    driver_focus(driver);
 }
 
 static GtkWidget *search(GtkWidget *widget, GType type, const char *pattern) {
@@ -118,7 +130,7 @@ void driver_choose_file(Driver *driver, const char *path) {
   /* The dialog looks at the file in its own time, and until then it ignores Return. */
   while (dialog)
     driver_send(driver, "key Return sleep 0.05");
-  driver_send(driver, "windowfocus %lu", xid_of(driver->window));
+  driver_focus(driver);
 }
 
 GtkTextView *driver_editor(Driver *driver) {
@@ -175,13 +187,14 @@ const char *driver_open_fixture(Driver *driver, const char *name) {
   return copy;
 }
 
-static void remove_folder(const char *folder) {
-  g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
-  for (const char *name; (name = g_dir_read_name(files));) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_remove(path);
+void remove_tree(const char *path) {
+  g_autoptr(GDir) entries =
+      g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
+  for (const char *name; entries && (name = g_dir_read_name(entries));) {
+    g_autofree char *entry = g_build_filename(path, name, NULL);
+    remove_tree(entry);
   }
-  g_rmdir(folder);
+  g_remove(path);
 }
 
 static void run(const void *test) {
@@ -194,7 +207,7 @@ static void run(const void *test) {
   g_object_add_weak_pointer(G_OBJECT(driver.window), (void **)&driver.window);
   gtk_window_present(GTK_WINDOW(driver.window));
   driver_settle(&driver);
-  driver_send(&driver, "windowfocus %lu", xid_of(driver.window));
+  driver_focus(&driver);
 
   ((DriverTest)test)(&driver);
 
@@ -203,7 +216,9 @@ static void run(const void *test) {
   g_assert_null(driver.window);
   driver_settle(&driver);
   g_assert_finalize_object(driver.document);
-  remove_folder(folder);
+  remove_tree(folder);
+  remove_tree(g_get_user_state_dir());
+  remove_tree(g_get_user_data_dir());
 }
 
 void driver_add(const char *name, DriverTest test) {

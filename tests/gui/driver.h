@@ -19,11 +19,16 @@ void add_view_tests(void);
 void add_editing_tests(void);
 void add_checking_tests(void);
 void add_match_tests(void);
+void add_authoring_tests(void);
+void add_memory_tests(void);
 
 /* Whether LeakSanitizer minds what this thread allocates from now on. */
 void check_for_leaks(gboolean check);
 
 void driver_settle(Driver *driver);
+
+/* There is no window manager to hand the focus back when another window closes. */
+void driver_focus(Driver *driver);
 
 /* Writes a file in the test's folder and returns its path. @length may be -1. */
 const char *driver_write(Driver *driver, const char *name, const char *contents, gssize length);
@@ -39,6 +44,10 @@ void driver_send(Driver *driver, const char *format, ...) G_GNUC_PRINTF(2, 3);
 #define driver_press(driver, keys) driver_send((driver), "key " keys)
 
 void driver_click_at(Driver *driver, void *widget, double x, double y);
+void driver_point_at(Driver *driver, void *widget, double x, double y);
+
+/* Removes a folder and all that is in it. */
+void remove_tree(const char *path);
 
 /* Clicks the label in view that is @text, or else has it, in the window or in a dialog. */
 void driver_click(Driver *driver, const char *text);

@@ -20,8 +20,25 @@ void check_for_leaks(gboolean check G_GNUC_UNUSED) {
 #endif
 }
 
+/* So that no test reads or writes the user's own. It has to come before GLib looks them up. */
+static char *make_home(void) {
+  static const char *const folders[] = {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+                                        "XDG_STATE_HOME"};
+  char *home = g_dir_make_tmp("loopscope-home-XXXXXX", NULL);
+  g_assert_nonnull(home);
+  for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
+    g_autofree char *path = g_build_filename(home, folders[i], NULL);
+    g_setenv(folders[i], path, TRUE);
+  }
+  /* The driver empties these two after each test. */
+  g_assert_true(g_str_has_prefix(g_get_user_state_dir(), home));
+  g_assert_true(g_str_has_prefix(g_get_user_data_dir(), home));
+  return home;
+}
+
 int main(int argc, char **argv) {
   check_for_leaks(TRUE);
+  g_autofree char *home = make_home();
   g_test_init(&argc, &argv, NULL);
   g_autoptr(LsApplication) application = ls_application_new();
   g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
@@ -32,5 +49,9 @@ int main(int argc, char **argv) {
   add_editing_tests();
   add_checking_tests();
   add_match_tests();
-  return g_test_run();
+  add_authoring_tests();
+  add_memory_tests();
+  int status = g_test_run();
+  remove_tree(home);
+  return status;
 }

@@ -15,7 +15,16 @@ endforeach
 
 window_tests = executable(
   'test-window',
-  files('driver.c', 'main.c', 'test-checking.c', 'test-editing.c', 'test-match.c', 'test-views.c'),
+  files(
+    'driver.c',
+    'main.c',
+    'test-authoring.c',
+    'test-checking.c',
+    'test-editing.c',
+    'test-match.c',
+    'test-memory.c',
+    'test-views.c',
+  ),
   dependencies: [gui_dep, support_dep],
 )
 

@@ -213,6 +213,7 @@ static void test_graph(Driver *driver) {
   g_assert_true(driver_shows("Selected: buffer rows"));
 
   LsGraphBox fitted = locate_node(driver, LS_SHAPE_DATA, "rows");
+  driver_point_at(driver, driver_find(driver->window, LS_TYPE_GRAPH_CANVAS), 20, 20);
   driver_send(driver, "mousedown 1 mousemove_relative 30 20 mousemove_relative 10 5 mouseup 1");
   LsGraphBox panned = locate_node(driver, LS_SHAPE_DATA, "rows");
   g_assert_cmpfloat_with_epsilon(panned.x, fitted.x + 40, 0.01);

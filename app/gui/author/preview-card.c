@@ -1,0 +1,48 @@
+#include "app/gui/author/preview-card.h"
+
+#include "app/gui/diff-canvas.h"
+#include "app/gui/support.h"
+
+struct _LsPreviewCard {
+  AdwBin parent_instance;
+  GtkLabel *code, *detail, *caveat;
+  GtkWidget *warning;
+  LsDiffCanvas *canvas;
+};
+
+G_DEFINE_FINAL_TYPE(LsPreviewCard, ls_preview_card, ADW_TYPE_BIN)
+
+static void show_preview(LsPreviewCard *self, LsAuthor *author) {
+  const LsMovePreview *preview = ls_author_get_preview(author);
+  gboolean is_shown = preview && !preview->trial.refusal;
+  LsDiffContent content = {
+      .rows = is_shown ? preview->rows : (LsDiffRows){0}, .n_panes = 1, .folds = TRUE};
+  ls_diff_canvas_show(self->canvas, content, FALSE);
+  gtk_widget_set_visible(GTK_WIDGET(self), is_shown);
+  if (!is_shown)
+    return;
+  gtk_label_set_text(self->code, preview->trial.code);
+  ls_label_set_message(self->detail, preview->detail ? preview->detail : "");
+  gtk_widget_set_visible(GTK_WIDGET(self->detail), preview->detail != NULL);
+  ls_label_set_message(self->caveat, preview->trial.caveat ? preview->trial.caveat : "");
+  gtk_widget_set_visible(self->warning, preview->trial.caveat != NULL);
+}
+
+void ls_preview_card_bind(LsPreviewCard *self, LsAuthor *author) {
+  ls_watch(author, "preview-changed", show_preview, self);
+}
+
+static void ls_preview_card_class_init(LsPreviewCardClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  g_type_ensure(LS_TYPE_DIFF_CANVAS);
+  gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("author/preview-card.ui"));
+  gtk_widget_class_bind_template_child(widget_class, LsPreviewCard, code);
+  gtk_widget_class_bind_template_child(widget_class, LsPreviewCard, detail);
+  gtk_widget_class_bind_template_child(widget_class, LsPreviewCard, caveat);
+  gtk_widget_class_bind_template_child(widget_class, LsPreviewCard, warning);
+  gtk_widget_class_bind_template_child(widget_class, LsPreviewCard, canvas);
+}
+
+static void ls_preview_card_init(LsPreviewCard *self) {
+  gtk_widget_init_template(GTK_WIDGET(self));
+}
