@@ -111,6 +111,17 @@ static void drop_colours(GString *text) {
   g_string_truncate(text, kept - text->str);
 }
 
+/* Dumps are nearly all ASCII, which can be passed over a word at a time. */
+static gboolean is_utf8(const char *text, gsize length) {
+  guint64 words[4];
+  for (; length >= sizeof words; text += sizeof words, length -= sizeof words) {
+    memcpy(words, text, sizeof words);
+    if ((words[0] | words[1] | words[2] | words[3]) & G_GUINT64_CONSTANT(0x8080808080808080))
+      break;
+  }
+  return g_utf8_validate_len(text, length, NULL);
+}
+
 static gboolean is_blank(const char *text, gsize length) {
   for (gsize i = 0; i < length; i++)
     if (!g_ascii_isspace(text[i]))
@@ -148,8 +159,7 @@ const LsSource *ls_decode(LsArena *arena, const char *name, const char *bytes, g
     return NULL;
   }
   gboolean has_old_line_ends = !memchr(text, '\n', length) && memchr(text, '\r', length);
-  if (!has_old_line_ends && !memchr(text, '\033', length) &&
-      g_utf8_validate_len(text, length, NULL))
+  if (!has_old_line_ends && !memchr(text, '\033', length) && is_utf8(text, length))
     return ls_source_new(arena, name, text, length);
   g_autoptr(GString) mended = mend_utf8(text, length);
   drop_colours(mended);
