@@ -7,9 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.bench.race import Row, Setting, best_times
+from tests.bench.race import Row, Setting, best_figures
 
-MODULES = ["kernels"]
+MODULES = ["kernels", "dumps"]
 """Each lists its benchmarks in ROWS."""
 
 
@@ -25,11 +25,12 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def run_row(row: Row, setting: Setting, rounds: int) -> bool:
-    ours, theirs = best_times(row.prepare(setting), rounds)
+    ours, theirs = best_figures(row, setting, rounds)
     ratio = ours / theirs
     print(
-        f"{row.name:24} {ours * 1e3:8.3f} ms   {row.peer} {theirs * 1e3:8.3f} ms   "
-        f"{ratio:.2f}x, {'within' if ratio <= row.limit else 'OVER'} {row.limit}x"
+        f"{row.name:24} {ours:9.3f} {row.unit}   {row.peer} {theirs:9.3f} {row.unit}   "
+        f"{ratio:.3g}x, {'within' if ratio <= row.limit else 'OVER'} {row.limit:.3g}x",
+        flush=True,
     )
     return ratio <= row.limit
 

@@ -31,7 +31,9 @@ class Network:
         value = self.call("add", value, self.linear(self.call("matmul", scores, content)))
         normed = self.call("nn.rms_norm", value)
         gate = self.call(activation, self.linear(normed))
-        return self.call("add", value, self.linear(self.call("multiply", gate, self.linear(normed))))
+        return self.call(
+            "add", value, self.linear(self.call("multiply", gate, self.linear(normed)))
+        )
 
 
 def transformer(nodes: int, changed_block: int = -1) -> str:
