@@ -45,7 +45,9 @@ foreach suite, tests : {'ir': ir_tests, 'render': render_tests}
 endforeach
 
 subdir('cli')
+subdir('course')
 subdir('graph')
+subdir('report')
 subdir('fuzz')
 subdir('scripts')
 if get_option('gui').allowed()
