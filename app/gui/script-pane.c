@@ -143,8 +143,6 @@ static void on_cursor_moved(LsScriptPane *self) {
 }
 
 static void on_text_changed(LsScriptPane *self) {
-  /* Or else GTK 4.8 may scroll to the cursor in the middle of painting. */
-  gtk_widget_queue_resize(GTK_WIDGET(self->text));
   self->typed = gtk_widget_is_focus(GTK_WIDGET(self->text));
 }
 
@@ -201,10 +199,7 @@ static void fill_preview(LsScriptPane *self, const LsFix *fix) {
     done = edit.span.end;
   }
   append(buffer, source->text + done, -1, NULL);
-  /* Or else it is highlighted, and so measured again, in the middle of painting. */
-  GtkTextIter place, end;
-  gtk_text_buffer_get_bounds(buffer, &place, &end);
-  gtk_source_buffer_ensure_highlight(GTK_SOURCE_BUFFER(buffer), &place, &end);
+  GtkTextIter place;
   gtk_text_buffer_get_iter_at_offset(buffer, &place, last_edit);
   ls_text_view_reveal(self->preview, &place);
 }
@@ -260,6 +255,10 @@ void ls_script_pane_bind(LsScriptPane *self, LsDocument *document) {
   ls_watch(self->script, "evaluated", on_evaluated, self);
   ls_watch(self->buffer, "cursor-moved", on_cursor_moved, self);
   ls_watch(self->buffer, "changed", on_text_changed, self);
+  /* Or else GTK 4.8 may measure new text, and scroll, in the middle of painting. */
+  ls_watch(self->buffer, "changed", gtk_widget_queue_resize, self->text);
+  ls_watch(gtk_text_view_get_buffer(self->preview), "changed", gtk_widget_queue_resize,
+           self->preview);
 }
 
 static void ls_script_pane_dispose(GObject *object) {
