@@ -1,9 +1,12 @@
 """Runs the checks and ends with the line `N passed, N failed`."""
 
 import argparse
+import io
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 
 from scripts.checks import sources, suites
@@ -16,6 +19,9 @@ class Check:
     run: Callable[[], Tally]
     needs: str | None = None
 
+
+# Two run at a time, since several leave a core idle.
+AT_ONCE = 2
 
 # Quick ones first. A check comes after the one that it needs.
 CHECKS = {
@@ -54,17 +60,35 @@ def choose_checks() -> list[str]:
     return [name for name in CHECKS if name in chosen]
 
 
-def main() -> int:
-    tallies: dict[str, Tally] = {}
-    for name in choose_checks():
-        check = CHECKS[name]
-        print(f"== {name}: {check.summary}", flush=True)
-        start = time.monotonic()
-        blocked = check.needs is not None and tallies[check.needs].failed > 0
-        tally = tallies[name] = Tally(skipped=1) if blocked else check.run()
+def run_check(name: str, is_blocked: bool) -> tuple[Tally, str]:
+    """What the check counted, and its report."""
+    check = CHECKS[name]
+    start = time.monotonic()
+    with redirect_stdout(io.StringIO()) as report:
+        print(f"== {name}: {check.summary}")
+        tally = Tally(skipped=1) if is_blocked else check.run()
         outcome = "FAILED" if tally.failed else "ok" if tally.passed else "skipped"
-        print(f"   {outcome} ({tally}; {time.monotonic() - start:.0f} s)", flush=True)
-    total = sum(tallies.values(), Tally())
+        print(f"   {outcome} ({tally}; {time.monotonic() - start:.0f} s)")
+    return tally, report.getvalue()
+
+
+def run_checks(waiting: list[str]) -> Tally:
+    tallies: dict[str | None, Tally] = {None: Tally()}
+    running: dict[Future[tuple[Tally, str]], str] = {}
+    with ProcessPoolExecutor(AT_ONCE) as pool:
+        while waiting or running:
+            ready = [name for name in waiting if CHECKS[name].needs in tallies]
+            for name in ready[: AT_ONCE - len(running)]:
+                waiting.remove(name)
+                running[pool.submit(run_check, name, tallies[CHECKS[name].needs].failed > 0)] = name
+            for done in wait(running, return_when=FIRST_COMPLETED).done:
+                tallies[running.pop(done)], report = done.result()
+                print(report, end="", flush=True)
+    return sum(tallies.values(), Tally())
+
+
+def main() -> int:
+    total = run_checks(choose_checks())
     print(total)
     return 1 if total.failed else 0
 

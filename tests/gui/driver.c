@@ -221,6 +221,14 @@ static void run(const void *test) {
   remove_tree(g_get_user_data_dir());
 }
 
+static int number_in(const char *variable, int fallback) {
+  const char *text = g_getenv(variable);
+  return text ? (int)g_ascii_strtoll(text, NULL, 10) : fallback;
+}
+
+/* Meson deals the tests out to several processes, each with a display of its own. */
 void driver_add(const char *name, DriverTest test) {
-  g_test_add_data_func(name, test, run);
+  static int n_added;
+  if (n_added++ % number_in("LOOPSCOPE_TEST_SHARES", 1) == number_in("LOOPSCOPE_TEST_SHARE", 0))
+    g_test_add_data_func(name, test, run);
 }

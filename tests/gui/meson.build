@@ -28,15 +28,28 @@ window_tests = executable(
   dependencies: [gui_dep, support_dep],
 )
 
-# On a display of its own, so that the clicks and keys reach nothing else.
+# Each share has a display of its own, so that its clicks and keys reach nothing else.
+n_shares = 6
 if xvfb_run.found() and xdotool.found()
-  test(
-    'window',
-    xvfb_run,
-    args: ['--auto-servernum', '--server-args=-screen 0 1400x900x24', window_tests],
-    depends: [cli, gui, layout_helper],
-    env: window_environment,
-    suite: 'gui',
-    timeout: 600,
-  )
+  foreach share : range(n_shares)
+    share_environment = window_environment
+    share_environment.set('LOOPSCOPE_TEST_SHARES', n_shares.to_string())
+    share_environment.set('LOOPSCOPE_TEST_SHARE', share.to_string())
+    test(
+      'window-@0@'.format(share),
+      xvfb_run,
+      args: [
+        '--server-num=@0@'.format(200 + 10 * share),
+        '--auto-servernum',
+        '--server-args=-screen 0 1400x900x24',
+        window_tests,
+      ],
+      depends: [cli, gui, layout_helper],
+      env: share_environment,
+      priority: 1,
+      protocol: 'tap',
+      suite: 'gui',
+      timeout: 600,
+    )
+  endforeach
 endif
