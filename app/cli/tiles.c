@@ -189,15 +189,10 @@ static void print_figures(const Request *self) {
 }
 
 static void print_picks(const Request *self) {
-  for (int i = 0; i < LS_N_PICKS; i++) {
-    const LsTilingSolution *solution = self->survey->picks[i];
-    if (!solution)
-      continue;
-    print_heading(
-        self, ls_format(self->arena, "%s: %s", ls_study_pick_name(i),
-                        ls_choice_text(self->arena, self->study->problem, &solution->pick.choice)));
-    ls_terminal_prose(&self->cli->out, LS_STYLE_PLAIN, 2, solution->explanation);
-  }
+  print_heading(self, ls_format(self->arena, "%d candidates", self->survey->candidates.len));
+  for (int i = 0; i < LS_N_PICKS; i++)
+    if (self->survey->picks[i])
+      ls_terminal_prose(&self->cli->out, LS_STYLE_PLAIN, 2, self->survey->picks[i]->explanation);
 }
 
 static gboolean export(const Request *self, const LsSketch *sketch) {

@@ -18,6 +18,17 @@
     <file>status-bar.ui</file>
     <file>step-list.ui</file>
     <file>step-row.ui</file>
+    <file>tiles/decision-row.ui</file>
+    <file>tiles/factor-pane.ui</file>
+    <file>tiles/factor-row.ui</file>
+    <file>tiles/figure.ui</file>
+    <file>tiles/flags-popover.ui</file>
+    <file>tiles/fusion-pane.ui</file>
+    <file>tiles/grid-pane.ui</file>
+    <file>tiles/pick-row.ui</file>
+    <file>tiles/plot-pane.ui</file>
+    <file>tiles/program-pane.ui</file>
+    <file>tiles/tiles-view.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>
     <file>author/attach-bar.ui</file>
@@ -43,6 +54,7 @@
     <file alias="ls-graph-symbolic.svg">icons/ls-graph-symbolic.svg</file>
     <file alias="ls-match-symbolic.svg">icons/ls-match-symbolic.svg</file>
     <file alias="ls-proved-symbolic.svg">icons/ls-proved-symbolic.svg</file>
+    <file alias="ls-tiles-symbolic.svg">icons/ls-tiles-symbolic.svg</file>
     <file alias="org.loopscope.Loopscope.svg">icons/org.loopscope.Loopscope.svg</file>
   </gresource>
   <gresource prefix="/org/loopscope/Loopscope/examples">

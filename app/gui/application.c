@@ -53,27 +53,17 @@ static void add_accelerators(GtkApplication *application) {
   static const struct {
     const char *action, *key;
   } accelerators[] = {
-      {"app.new-window", "<Control>n"},
-      {"app.quit", "<Control>q"},
-      {"window.close", "<Control>w"},
-      {"win.open", "<Control>o"},
-      {"win.new::tvmscript", "<Control>t"},
-      {"win.commands", "<Control>p"},
-      {"win.focus-script", "<Control>e"},
-      {"win.focus-view", "<Control>l"},
-      {"win.save", "<Control>s"},
-      {"win.save-as", "<Control><Shift>s"},
-      {"win.advance(-1)", "<Alt>Left"},
-      {"win.advance(1)", "<Alt>Right"},
-      {"win.first-step", "<Alt>Home"},
-      {"win.last-step", "<Alt>End"},
-      {"win.filter", "<Control>f"},
-      {"win.view::diff", "<Control>1"},
-      {"win.view::graph", "<Control>2"},
-      {"win.view::code", "<Control>3"},
-      {"win.view::match", "<Control>4"},
-      {"win.next-problem", "F8"},
-      {"win.problems", "F9"},
+      {"app.new-window", "<Control>n"},     {"app.quit", "<Control>q"},
+      {"window.close", "<Control>w"},       {"win.open", "<Control>o"},
+      {"win.new::tvmscript", "<Control>t"}, {"win.commands", "<Control>p"},
+      {"win.focus-script", "<Control>e"},   {"win.focus-view", "<Control>l"},
+      {"win.save", "<Control>s"},           {"win.save-as", "<Control><Shift>s"},
+      {"win.advance(-1)", "<Alt>Left"},     {"win.advance(1)", "<Alt>Right"},
+      {"win.first-step", "<Alt>Home"},      {"win.last-step", "<Alt>End"},
+      {"win.filter", "<Control>f"},         {"win.view::diff", "<Control>1"},
+      {"win.view::graph", "<Control>2"},    {"win.view::tiles", "<Control>3"},
+      {"win.view::code", "<Control>4"},     {"win.view::match", "<Control>5"},
+      {"win.next-problem", "F8"},           {"win.problems", "F9"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(accelerators); i++)
     gtk_application_set_accels_for_action(application, accelerators[i].action,
@@ -109,6 +99,22 @@ static int take_screenshot(LsWindow *window, int step, const char *path) {
   return failure ? fail("%s", failure) : EXIT_SUCCESS;
 }
 
+static gboolean set_up_tiles(LsExplorer *explorer, GVariantDict *options, GError **error) {
+  const char *machine, *text;
+  if (g_variant_dict_lookup(options, "flags", "^&ay", &text)) {
+    g_autoptr(LsArena) arena = ls_arena_new();
+    LsDiags diags = {0};
+    LsFlags flags = ls_flags_parse(arena, "--flags", text, &diags);
+    LS_EACH (diag, diags)
+      g_printerr("loopscope: %s: %s\n", ls_severity_name(diag->severity), diag->message);
+    ls_explorer_set_flags(explorer, &flags);
+  }
+  if (g_variant_dict_contains(options, "compile"))
+    ls_explorer_compile_next_input(explorer, g_variant_dict_contains(options, "step"));
+  return !g_variant_dict_lookup(options, "machine", "^&ay", &machine) ||
+         ls_explorer_set_machine(explorer, machine, error);
+}
+
 static int ls_application_command_line(GApplication *application,
                                        GApplicationCommandLine *command_line) {
   int step = -1;
@@ -128,10 +134,15 @@ static int ls_application_command_line(GApplication *application,
   LsWindow *window = ls_window_new(GTK_APPLICATION(application));
   if (view && !ls_window_show_view(window, view)) {
     gtk_window_destroy(GTK_WINDOW(window));
-    return fail("there is no view called `%s`; there are diff, graph, code and match", view);
+    return fail("there is no view called `%s`; there are diff, graph, tiles, code and match", view);
   }
   if (!screenshot) /* which is to look the same for everyone */
     ls_window_use_memory(window, paths ? paths[0] : NULL);
+  g_autoptr(GError) error = NULL;
+  if (!set_up_tiles(ls_window_get_explorer(window), options, &error)) {
+    gtk_window_destroy(GTK_WINDOW(window));
+    return fail("%s", error->message);
+  }
   ls_document_set_opening_step(ls_window_get_document(window), step);
   if (g_variant_dict_contains(options, "lower"))
     g_action_group_activate_action(G_ACTION_GROUP(window), "lower", NULL);
@@ -153,10 +164,15 @@ static void ls_application_class_init(LsApplicationClass *klass) {
 static void ls_application_init(LsApplication *self) {
   static const GOptionEntry options[] = {
       {"step", 0, 0, G_OPTION_ARG_INT, NULL, "Start at this step", "N"},
-      {"view", 0, 0, G_OPTION_ARG_STRING, NULL, "Start in this view", "diff|graph|code|match"},
+      {"view", 0, 0, G_OPTION_ARG_STRING, NULL, "Start in this view",
+       "diff|graph|tiles|code|match"},
       {"screenshot", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Save the window and exit", "OUT.png"},
       {"trace", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Apply this trace to the input", "FILE"},
       {"lower", 0, 0, G_OPTION_ARG_NONE, NULL, "Add the lowering passes as steps", NULL},
+      {"compile", 0, 0, G_OPTION_ARG_NONE, NULL, "Turn on Fuse and Tile", NULL},
+      {"flags", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Use these, not AUTOFUSE_DFX_FLAGS", "FLAGS"},
+      {"machine", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Model costs for this machine",
+       "host|ascend910b3|FILE"},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, "[PATH]"},
       G_OPTION_ENTRY_NULL,
   };

@@ -83,3 +83,8 @@ LsArena *ls_arena_new_holding(LsTimeline *timeline) {
   ls_arena_adopt(arena, ls_timeline_ref(timeline), (GDestroyNotify)ls_timeline_unref);
   return arena;
 }
+
+LsArena *ls_arena_holding(LsArena *arena, LsArena *held) {
+  ls_arena_adopt(arena, ls_arena_ref(held), (GDestroyNotify)ls_arena_free);
+  return arena;
+}

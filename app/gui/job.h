@@ -32,3 +32,6 @@ gboolean ls_jobs_are_pending(void);
 
 /* An arena that keeps @timeline alive. */
 LsArena *ls_arena_new_holding(LsTimeline *timeline);
+
+/* Keeps @held alive for as long as @arena, which it returns. */
+LsArena *ls_arena_holding(LsArena *arena, LsArena *held);

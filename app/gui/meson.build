@@ -45,6 +45,7 @@ subdir('browse')
 subdir('graph')
 subdir('author')
 subdir('memory')
+subdir('tiles')
 
 # Linked whole, since nothing refers to the resources by name.
 gui_dep = declare_dependency(

@@ -26,6 +26,11 @@ void ls_script_file_read(LsArena *arena, LsScriptFile *file, GCancellable *cance
     return;
   }
   ls_arena_adopt(arena, file->timeline, (GDestroyNotify)ls_timeline_unref);
+  if (file->compiling && ls_timeline_last_shown_step(file->timeline) >= 0) {
+    LsCompileOptions compiling = *file->compiling;
+    compiling.cancellable = cancellable;
+    ls_timeline_compile(file->timeline, compiling);
+  }
   if (file->lower)
     ls_timeline_add_lowering(file->timeline);
 }

@@ -1,16 +1,18 @@
 /* Reading and writing what a document has open. All of it blocks, and is meant for workers. */
 #pragma once
 
+#include "ir/compile/compile.h"
 #include "ir/load/load.h"
 
 typedef struct {
-  const char *path;        /* or "-"; NULL for text that is in no file */
-  const char *name;        /* of such text */
-  const char *text;        /* if set, it is read in the file's place */
-  const char *trace;       /* the path of a trace to apply, or NULL */
-  gboolean lower;          /* adds the lowering passes as steps */
-  gboolean is_unsaved;     /* @text is not what the file has */
-  const char *known_fault; /* the first fault of the text before this one, or NULL */
+  const char *path;                  /* or "-"; NULL for text that is in no file */
+  const char *name;                  /* of such text */
+  const char *text;                  /* if set, it is read in the file's place */
+  const char *trace;                 /* the path of a trace to apply, or NULL */
+  gboolean lower;                    /* adds the lowering passes as steps */
+  const LsCompileOptions *compiling; /* adds the stages of compiling; or NULL */
+  gboolean is_unsaved;               /* @text is not what the file has */
+  const char *known_fault;           /* the first fault of the text before this one, or NULL */
 
   LsTimeline *timeline; /* owned by the arena; NULL if there is a failure */
   const char *failure;

@@ -24,6 +24,8 @@ struct _LsScript {
   const LsScriptFile *latest; /* the result of reading */
   gboolean opening; /* nothing else is read meanwhile, since it would replace that request */
   gboolean editable, lower;
+  const LsCompileOptions *compiling;
+  LsArena *compiling_owner;
   guint edits; /* counts changes to the buffer */
   guint edits_read, edits_written;
 };
@@ -67,7 +69,10 @@ static void start(LsScript *self, LsJob *job, const LsJobKind *kind, LsScriptFil
                        .known_fault = ls_strdup(
                            arena, self->latest ? ls_script_file_first_fault(self->latest) : NULL),
                        .is_unsaved = fields.is_unsaved,
-                       .lower = self->lower};
+                       .lower = self->lower,
+                       .compiling = self->opening ? NULL : self->compiling};
+  if (file.compiling)
+    ls_arena_holding(arena, self->compiling_owner);
   ls_job_start(job, kind, self, arena, ls_arena_copy(arena, &file, sizeof file));
 }
 
@@ -100,6 +105,14 @@ static void on_buffer_changed(LsScript *self) {
 
 void ls_script_set_lowering(LsScript *self, gboolean lower) {
   self->lower = lower;
+  if (self->editable || self->path)
+    evaluate(self);
+}
+
+void ls_script_set_compiling(LsScript *self, const LsCompileOptions *options, LsArena *owner) {
+  g_autoptr(LsArena) old_owner G_GNUC_UNUSED = self->compiling_owner;
+  self->compiling = options;
+  self->compiling_owner = options ? ls_arena_ref(owner) : NULL;
   if (self->editable || self->path)
     evaluate(self);
 }
@@ -183,6 +196,7 @@ static void on_opened(void *owner, void *data) {
   LsScript *self = owner;
   const LsScriptFile *file = data;
   self->opening = FALSE;
+  self->compiling = NULL;
   ls_job_cancel(&self->writing);
   replace_string(&self->trace, file->trace);
   set_location(self, file->path, file->name);
@@ -317,6 +331,7 @@ static void ls_script_finalize(GObject *object) {
   ls_job_clear(&self->reading);
   ls_job_clear(&self->rereading);
   ls_job_clear(&self->writing);
+  g_clear_pointer(&self->compiling_owner, ls_arena_free);
   g_clear_object(&self->monitor);
   g_clear_object(&self->buffer);
   g_free(self->path);

@@ -6,7 +6,7 @@
  *   saved       with the reason as its argument if saving failed, else NULL */
 #pragma once
 
-#include "ir/timeline/timeline.h"
+#include "ir/compile/compile.h"
 
 #include <gtksourceview/gtksource.h>
 
@@ -23,6 +23,10 @@ void ls_script_open_edits(LsScript *self, const char *path, const char *name, co
 
 /* Whether timelines get the lowering passes as further steps. */
 void ls_script_set_lowering(LsScript *self, gboolean lower);
+
+/* Whether they get the stages of compiling too; NULL for not. @owner holds @options and all that
+ * they point to. Opening another input turns it off. */
+void ls_script_set_compiling(LsScript *self, const LsCompileOptions *options, LsArena *owner);
 
 /* To @path, or to its own file if that is NULL. */
 void ls_script_save(LsScript *self, const char *path);

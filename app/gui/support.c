@@ -68,6 +68,20 @@ char *ls_describe_folder(const char *path) {
                                       : g_steal_pointer(&name);
 }
 
+void ls_drop_down_show(GtkDropDown *drop_down, LsStrings names, int selected) {
+  GListModel *model = gtk_drop_down_get_model(drop_down);
+  gboolean is_same = model && (int)g_list_model_get_n_items(model) == names.len;
+  for (int i = 0; is_same && i < names.len; i++)
+    is_same = g_str_equal(gtk_string_list_get_string(GTK_STRING_LIST(model), i), names.items[i]);
+  if (!is_same) {
+    g_autoptr(GtkStringList) list = gtk_string_list_new(NULL);
+    LS_EACH (name, names)
+      gtk_string_list_append(list, name);
+    gtk_drop_down_set_model(drop_down, G_LIST_MODEL(list));
+  }
+  gtk_drop_down_set_selected(drop_down, selected);
+}
+
 gboolean ls_is_dark(void) {
   return adw_style_manager_get_dark(adw_style_manager_get_default());
 }
@@ -203,4 +217,11 @@ void ls_toast(GtkWidget *widget, const char *text) {
   adw_toast_overlay_add_toast(
       ADW_TOAST_OVERLAY(gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY)),
       adw_toast_new(markup));
+}
+
+void ls_toast_export(GtkWidget *widget, const char *path, const char *failure) {
+  g_autofree char *name = g_filename_display_basename(path);
+  g_autofree char *message = failure ? g_strconcat("Not exported: ", failure, NULL)
+                                     : g_strdup_printf("Exported `%s`", name);
+  ls_toast(widget, message);
 }

@@ -36,6 +36,9 @@ void ls_menu_append_plain(GMenu *menu, const char *label, const char *action, GV
 /* The folder of @path for display, with `~` for the home folder. The caller frees it. */
 char *ls_describe_folder(const char *path);
 
+/* Lists @names in a drop-down of strings, unless it has just those already. */
+void ls_drop_down_show(GtkDropDown *drop_down, LsStrings names, int selected);
+
 gboolean ls_is_dark(void);
 GdkRGBA ls_rgba(guint32 colour, float opacity);
 
@@ -71,3 +74,6 @@ void ls_choose_file(GtkWidget *owner, const char *title, const char *suggestion,
 
 /* Shows @text for a moment at the foot of the window that holds @widget. */
 void ls_toast(GtkWidget *widget, const char *text);
+
+/* Says that @path has been exported, or why not. */
+void ls_toast_export(GtkWidget *widget, const char *path, const char *failure);

@@ -12,6 +12,7 @@
 #include "app/gui/script-pane.h"
 #include "app/gui/status-bar.h"
 #include "app/gui/step-list.h"
+#include "app/gui/tiles/tiles-view.h"
 #include "app/gui/window.h"
 
 /* What the user asked for that would discard the edits. */
@@ -41,6 +42,7 @@ struct _LsWindow {
   LsScriptPane *script_pane;
   LsDiffView *diff_view;
   LsGraphView *graph_view;
+  LsTilesView *tiles_view;
   LsCodeView *code_view;
   LsMatchView *match_view;
   LsProblems *problems;

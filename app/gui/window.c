@@ -67,6 +67,10 @@ LsWindow *ls_window_new(GtkApplication *application) {
   return g_object_new(LS_TYPE_WINDOW, "application", application, NULL);
 }
 
+LsExplorer *ls_window_get_explorer(LsWindow *self) {
+  return ls_tiles_view_get_explorer(self->tiles_view);
+}
+
 LsDocument *ls_window_get_document(LsWindow *self) {
   return self->document;
 }
@@ -82,10 +86,11 @@ static void ls_window_dispose(GObject *object) {
 static void ls_window_class_init(LsWindowClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = ls_window_dispose;
-  const GType children[] = {LS_TYPE_WELCOME,    LS_TYPE_STEP_LIST,       LS_TYPE_SCRIPT_PANE,
-                            LS_TYPE_DIFF_VIEW,  LS_TYPE_GRAPH_VIEW,      LS_TYPE_CODE_VIEW,
-                            LS_TYPE_MATCH_VIEW, LS_TYPE_PROBLEMS,        LS_TYPE_STATUS_BAR,
-                            LS_TYPE_WORKBENCH,  LS_TYPE_COMMAND_PALETTE, LS_TYPE_RECOVERY_BAR};
+  const GType children[] = {LS_TYPE_WELCOME,     LS_TYPE_STEP_LIST,  LS_TYPE_SCRIPT_PANE,
+                            LS_TYPE_DIFF_VIEW,   LS_TYPE_GRAPH_VIEW, LS_TYPE_TILES_VIEW,
+                            LS_TYPE_CODE_VIEW,   LS_TYPE_MATCH_VIEW, LS_TYPE_PROBLEMS,
+                            LS_TYPE_STATUS_BAR,  LS_TYPE_WORKBENCH,  LS_TYPE_COMMAND_PALETTE,
+                            LS_TYPE_RECOVERY_BAR};
   for (gsize i = 0; i < G_N_ELEMENTS(children); i++)
     g_type_ensure(children[i]);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("window.ui"));
@@ -103,6 +108,7 @@ static void ls_window_class_init(LsWindowClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsWindow, script_pane);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, diff_view);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, graph_view);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, tiles_view);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, code_view);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, match_view);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, problems);
@@ -124,6 +130,7 @@ static void ls_window_init(LsWindow *self) {
   ls_script_pane_bind(self->script_pane, self->document);
   ls_diff_view_bind(self->diff_view, self->document);
   ls_graph_view_bind(self->graph_view, self->document);
+  ls_tiles_view_bind(self->tiles_view, self->document);
   ls_code_view_bind(self->code_view, self->document);
   ls_match_view_bind(self->match_view, self->document);
   ls_problems_bind(self->problems, self->document);

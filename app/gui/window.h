@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/gui/document.h"
+#include "app/gui/tiles/explorer.h"
 
 #include <adwaita.h>
 
@@ -10,6 +11,7 @@ G_DECLARE_FINAL_TYPE(LsWindow, ls_window, LS, WINDOW, AdwApplicationWindow)
 
 LsWindow *ls_window_new(GtkApplication *application);
 LsDocument *ls_window_get_document(LsWindow *self);
+LsExplorer *ls_window_get_explorer(LsWindow *self);
 
 /* Asks first if there are edits to lose. @trace may be NULL. */
 void ls_window_open(LsWindow *self, const char *path, const char *trace);

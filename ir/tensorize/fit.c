@@ -30,15 +30,15 @@ typedef struct {
   LsFits fits;
 } Search;
 
-static const LsStmt *block_now(const Search *search, const LsPlan *plan) {
+static const LsStmt *block_now(const Search *search, const LsCallPlan *plan) {
   return ls_program_find(plan->program, search->block->id, NULL);
 }
 
-static LsStmts loops_now(const Search *search, const LsPlan *plan) {
+static LsStmts loops_now(const Search *search, const LsCallPlan *plan) {
   return ls_site_loops(search->arena, ls_plan_site(plan, search->block->id), NULL);
 }
 
-static gboolean pad(const Search *search, LsPlan *plan) {
+static gboolean pad(const Search *search, LsCallPlan *plan) {
   LsIntegers padding = {0};
   for (int i = 0; i < search->block->block.axes.len; i++)
     ls_list_push(search->arena, &padding, 1);
@@ -79,7 +79,7 @@ static gboolean has_id(LsIds ids, LsId id) {
 }
 
 /* Reorders the loops so that @inner are the last, and leaves those in front alone. */
-static gboolean move_innermost(const Search *search, LsPlan *plan, LsIds inner) {
+static gboolean move_innermost(const Search *search, LsCallPlan *plan, LsIds inner) {
   LsStmts loops = loops_now(search, plan);
   LsArgs order = {0};
   LS_EACH (loop, loops)
@@ -97,7 +97,7 @@ static gboolean move_innermost(const Search *search, LsPlan *plan, LsIds inner) 
 }
 
 /* Makes a loop that runs over as many neighbouring values of the axis as @need asks for. */
-static LsId cut_loop(const Search *search, LsPlan *plan, Need need) {
+static LsId cut_loop(const Search *search, LsCallPlan *plan, Need need) {
   LsArena *arena = search->arena;
   LsStmts loops = loops_now(search, plan);
   const LsExpr *binding = block_now(search, plan)->block.axes.items[need.source].binding;
@@ -124,7 +124,7 @@ static LsId cut_loop(const Search *search, LsPlan *plan, Need need) {
 }
 
 /* TVM pairs axes by position, so the block must declare its own in the description's order. */
-static gboolean order_axes(const Search *search, LsPlan *plan) {
+static gboolean order_axes(const Search *search, LsCallPlan *plan) {
   LsIntegers order = {0};
   gboolean changes = FALSE;
   const LsAxis *previous = NULL;
@@ -146,7 +146,7 @@ static gboolean order_axes(const Search *search, LsPlan *plan) {
 }
 
 /* The first loop of the tile, or 0. */
-static LsId shape_tile(const Search *search, LsPlan *plan) {
+static LsId shape_tile(const Search *search, LsCallPlan *plan) {
   LsIds tile = {0};
   if (!pad(search, plan))
     return 0;
@@ -175,7 +175,7 @@ static const LsMismatch *lasting_cause(const LsComparison *comparison) {
 
 static void attempt(Search *search) {
   LsArena *arena = search->arena;
-  LsPlan plan = {.arena = arena, .program = search->program};
+  LsCallPlan plan = {.arena = arena, .program = search->program};
   LsId block = search->block->id;
   LsId tile = shape_tile(search, &plan);
   const LsComparison *comparison =

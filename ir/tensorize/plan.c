@@ -5,7 +5,7 @@
 #include "ir/schedule/build.h"
 #include "ir/tensorize/binding.h"
 
-gboolean ls_plan_call(LsPlan *plan, const LsPrimitive *primitive, LsArgs args) {
+gboolean ls_plan_call(LsCallPlan *plan, const LsPrimitive *primitive, LsArgs args) {
   args = ls_list_copy(plan->arena, args);
   LsOutcome outcome =
       ls_primitive_apply(plan->arena, primitive, plan->program, args, (LsKeywords){0}, (LsSpan){0});
@@ -19,7 +19,7 @@ gboolean ls_plan_call(LsPlan *plan, const LsPrimitive *primitive, LsArgs args) {
   return TRUE;
 }
 
-LsSite ls_plan_site(const LsPlan *plan, LsId id) {
+LsSite ls_plan_site(const LsCallPlan *plan, LsId id) {
   const LsFunc *func;
   return ls_program_find(plan->program, id, &func) ? ls_site_find(plan->arena, func, id)
                                                    : (LsSite){0};
@@ -42,7 +42,7 @@ LsArg ls_arg_of_integers(LsArena *arena, LsIntegers integers) {
 
 /* The loops around @block that lie outside @tile; with @spatial, also outside every reduce loop.
  * @next gets the one after them. */
-static LsStmts loops_outside(const LsPlan *plan, LsId block, LsId tile, gboolean spatial,
+static LsStmts loops_outside(const LsCallPlan *plan, LsId block, LsId tile, gboolean spatial,
                              const LsStmt **next) {
   LsSite site = ls_plan_site(plan, block);
   LsStmts loops = site.stmt ? ls_site_loops(plan->arena, site, NULL) : (LsStmts){0};
@@ -56,7 +56,7 @@ static LsStmts loops_outside(const LsPlan *plan, LsId block, LsId tile, gboolean
   return (LsStmts){0};
 }
 
-gboolean ls_plan_decompose(LsPlan *plan, LsId block, LsId tile) {
+gboolean ls_plan_decompose(LsCallPlan *plan, LsId block, LsId tile) {
   const LsStmt *loop;
   loops_outside(plan, block, tile, TRUE, &loop);
   return loop && ls_plan_call(plan, &ls_primitive_decompose_reduction,
@@ -123,7 +123,7 @@ static int position_in(LsRegions regions, const LsBuffer *buffer) {
 }
 
 /* Memory close to the unit is small, so a copy there holds only what one tile needs. */
-static void attach_copy(LsPlan *plan, LsArg copy, LsId block, LsId tile, gboolean is_output) {
+static void attach_copy(LsCallPlan *plan, LsArg copy, LsId block, LsId tile, gboolean is_output) {
   const LsStmt *next;
   LsStmts outside = loops_outside(plan, block, tile, is_output, &next);
   if (outside.len > 0)
@@ -131,7 +131,7 @@ static void attach_copy(LsPlan *plan, LsArg copy, LsId block, LsId tile, gboolea
                  LS_LIST_OF(LsArgs, copy, ls_arg_of_stmt(ls_list_last(outside))));
 }
 
-static gboolean stage(LsPlan *plan, LsId id, LsId tile, LsBufferPair pair,
+static gboolean stage(LsCallPlan *plan, LsId id, LsId tile, LsBufferPair pair,
                       const LsIndexMap *layout) {
   const LsStmt *block = ls_plan_site(plan, id).stmt;
   gboolean is_output = block && position_in(block->block.writes, pair.ours) >= 0;
@@ -163,7 +163,7 @@ static gboolean has_cause(const LsComparison *comparison, LsMismatchKind kind,
   return FALSE;
 }
 
-gboolean ls_plan_staging(LsPlan *plan, LsId block, LsId tile, const LsComparison *comparison,
+gboolean ls_plan_staging(LsCallPlan *plan, LsId block, LsId tile, const LsComparison *comparison,
                          const LsIntrin *intrin) {
   for (int i = 0; i < intrin->description->params.len; i++) {
     const LsBufferPair *pair =

@@ -124,7 +124,7 @@ static const char *spell_args(Writer *writer, const LsProgram *program, LsArgs a
   return ls_strings_join(writer->arena, texts, ", ");
 }
 
-static gboolean is_used_later(const LsPlan *plan, int position, LsId id) {
+static gboolean is_used_later(const LsCallPlan *plan, int position, LsId id) {
   for (int i = position + 1; i < plan->calls.len; i++)
     LS_EACH (arg, plan->calls.items[i].args)
       if (arg.kind == LS_ARG_BLOCK && arg.id == id)
@@ -132,7 +132,7 @@ static gboolean is_used_later(const LsPlan *plan, int position, LsId id) {
   return FALSE;
 }
 
-static void write_planned(Writer *writer, const LsPlan *plan, int position) {
+static void write_planned(Writer *writer, const LsCallPlan *plan, int position) {
   LsPlannedCall call = plan->calls.items[position];
   const char *arguments = spell_args(writer, call.before, call.args);
   LsArgs results =
@@ -146,7 +146,7 @@ static void write_planned(Writer *writer, const LsPlan *plan, int position) {
   write_call(writer, targets, call.primitive->name, arguments);
 }
 
-LsStrings ls_plan_script(const LsPlan *plan, const LsTimeline *timeline, int step,
+LsStrings ls_plan_script(const LsCallPlan *plan, const LsTimeline *timeline, int step,
                          LsVariables variables) {
   Writer writer = {.arena = plan->arena,
                    .timeline = timeline,

@@ -6,5 +6,5 @@
 
 /* @variables are the names that the script has where the lines will stand; any other handle is
  * fetched. The schedule is called as it is at @step. */
-LsStrings ls_plan_script(const LsPlan *plan, const LsTimeline *timeline, int step,
+LsStrings ls_plan_script(const LsCallPlan *plan, const LsTimeline *timeline, int step,
                          LsVariables variables);

@@ -8,7 +8,6 @@
 enum {
   DEFAULT_WIDTH = 900,
   DEFAULT_CELLS_HEIGHT = 300,
-  MAX_UNCHOSEN_GRIDS = 8, /* with more buffers, only those of the current nest are shown */
   MAX_GRIDS = 24,
 
   /* An axis is shown in full if it has at most this many elements, or tiles. */
@@ -64,23 +63,44 @@ static LsGrid new_grid(const LsTour *tour, LsTiler tiler) {
                   .y = describe_axis(tour, tiler, MIN(first, second))};
 }
 
-static gboolean is_in_nest(const LsTour *tour, const LsTourStop *stop, int buffer) {
+enum {
+  IN_NEST = 1 << 0,
+  ELSEWHERE = 1 << 1, /* in another nest, or outside the function */
+};
+
+/* For each buffer, where it is used. */
+static guint8 *find_uses(LsArena *arena, const LsTour *tour, const LsTourStop *stop) {
+  guint8 *uses = ls_new_array(arena, guint8, tour->buffers.len);
   const LsTourStatement *current = &tour->statements.items[stop->first];
   int first = stop->n_stepped ? current->loops.items[0]->first : stop->first;
   int end = stop->n_stepped ? current->loops.items[0]->end : stop->end;
-  for (int i = first; i < end; i++)
+  for (int i = 0; i < tour->statements.len; i++)
     LS_EACH (access, tour->statements.items[i].accesses)
-      if (access.buffer == buffer)
-        return TRUE;
-  return FALSE;
+      uses[access.buffer] |= i >= first && i < end ? IN_NEST : ELSEWHERE;
+  for (int i = 0; i < tour->buffers.len; i++)
+    uses[i] |= ls_func_has_param(tour->func, tour->buffers.items[i].buffer) ? ELSEWHERE : 0;
+  return uses;
 }
 
-static gboolean is_wanted(const LsGrids *grids, LsStrings names, int buffer) {
-  LS_EACH (name, names)
-    if (g_str_equal(name, grids->tour->buffers.items[buffer].buffer->name))
+static gboolean is_wanted(const LsTour *tour, const LsGridsOptions *options, int buffer, int uses) {
+  LS_EACH (name, options->buffers)
+    if (g_str_equal(name, tour->buffers.items[buffer].buffer->name))
       return TRUE;
-  return names.len == 0 && (grids->tour->buffers.len <= MAX_UNCHOSEN_GRIDS ||
-                            is_in_nest(grids->tour, &grids->stop, buffer));
+  if (options->buffers.len > 0 || (options->hides_temporaries && uses == IN_NEST))
+    return FALSE;
+  return tour->buffers.len <= LS_GRIDS_FEW || uses & IN_NEST;
+}
+
+static void choose_grids(LsArena *arena, LsGrids *self, const LsGridsOptions *options) {
+  const LsTour *tour = self->tour;
+  const LsTiler *tilers = ls_tour_tilers(arena, tour);
+  const guint8 *uses = find_uses(arena, tour, &self->stop);
+  for (int i = 0; i < tour->buffers.len; i++) {
+    if (self->grids.len < MAX_GRIDS && is_wanted(tour, options, i, uses[i]))
+      ls_list_push(arena, &self->grids, new_grid(tour, tilers[i]));
+    else if (options->buffers.len == 0)
+      self->n_left_out++;
+  }
 }
 
 /* Placing the grids */
@@ -97,9 +117,8 @@ static double tick_room(LsArena *arena, const LsGrid *grid) {
   return ls_sketch_text_width(widest, LS_GRIDS_TICK_SIZE, 0) + 4;
 }
 
-static void centre_row(LsGrids *self, int first, int end) {
-  LsGraphBox last = self->grids.items[end - 1].frame;
-  double slack = floor((self->width - LS_GRIDS_MARGIN - last.x - last.width) / 2);
+static void centre_row(LsGrids *self, int first, int end, double width) {
+  double slack = floor((self->width - width) / 2);
   for (int i = first; i < end; i++) {
     self->grids.items[i].frame.x += slack;
     self->grids.items[i].cells.x += slack;
@@ -113,35 +132,52 @@ typedef struct {
   double top;
 } Plan;
 
-/* Sets the grids out in rows, and returns the height that takes. Infinite if one is too wide. */
+static void size_grid(LsGrid *grid, Plan plan, double tick_room) {
+  gboolean is_long = MAX(grid->x.padded, grid->y.padded) > MAX_WHOLE_ELEMENTS;
+  grid->cells = (LsGraphBox){tick_room, LS_GRIDS_LINE + LS_GRIDS_TICKS,
+                             length_of(&grid->x, plan.unit * (is_long ? plan.stretch : 1)),
+                             length_of(&grid->y, plan.unit)};
+  grid->frame = (LsGraphBox){0, 0, fmax(tick_room + grid->cells.width, MIN_FRAME_WIDTH),
+                             grid->cells.y + grid->cells.height + 2 + LS_GRIDS_LINE};
+}
+
+static void move_grid(LsGrid *grid, double x, double y) {
+  grid->frame.x = x;
+  grid->frame.y = y;
+  grid->cells.x += x;
+  grid->cells.y += y;
+}
+
+/* Sets the grids out in rows, with low ones stacked where a row is tall enough. Returns the height
+ * that takes; infinite if a grid is too wide. */
 static double flow(LsGrids *self, Plan plan) {
-  double room = self->width - 2 * LS_GRIDS_MARGIN;
-  double x = 0, y = plan.top, bottom = plan.top;
+  double room = self->width - 2 * LS_GRIDS_MARGIN, tallest = 0;
+  for (int i = 0; i < self->grids.len; i++) {
+    size_grid(&self->grids.items[i], plan, plan.tick_rooms[i]);
+    if (self->grids.items[i].frame.width > room && plan.unit * plan.stretch > MIN_UNIT)
+      return INFINITY;
+    tallest = fmax(tallest, self->grids.items[i].frame.height);
+  }
+  LsGraphBox row = {0, plan.top, 0, 0}, column = {0};
   int row_start = 0;
   for (int i = 0; i < self->grids.len; i++) {
     LsGrid *grid = &self->grids.items[i];
-    gboolean is_long = MAX(grid->x.padded, grid->y.padded) > MAX_WHOLE_ELEMENTS;
-    double width = length_of(&grid->x, plan.unit * (is_long ? plan.stretch : 1));
-    double height = length_of(&grid->y, plan.unit);
-    if (plan.tick_rooms[i] + width > room && plan.unit * plan.stretch > MIN_UNIT)
-      return INFINITY;
-    double frame_width = fmax(plan.tick_rooms[i] + width, MIN_FRAME_WIDTH);
-    if (i > row_start && x + frame_width > room) {
-      centre_row(self, row_start, i);
+    if (i > 0 &&
+        (column.height + grid->frame.height > tallest || column.x + grid->frame.width > room))
+      column = (LsGraphBox){.x = row.width + SPACING};
+    if (column.x > 0 && column.x + grid->frame.width > room) {
+      centre_row(self, row_start, i, row.width);
       row_start = i;
-      x = 0;
-      y = bottom + SPACING / 2.0;
+      row = (LsGraphBox){.y = row.y + row.height + SPACING / 2.0};
+      column.x = 0;
     }
-    grid->frame = (LsGraphBox){LS_GRIDS_MARGIN + x, y, frame_width,
-                               2 * LS_GRIDS_LINE + LS_GRIDS_TICKS + height + 2};
-    grid->cells = (LsGraphBox){grid->frame.x + plan.tick_rooms[i],
-                               y + LS_GRIDS_LINE + LS_GRIDS_TICKS, width, height};
-    x += frame_width + SPACING;
-    bottom = fmax(bottom, y + grid->frame.height);
+    move_grid(grid, column.x, row.y + column.height);
+    column.height += grid->frame.height;
+    row.width = fmax(row.width, column.x + grid->frame.width);
+    row.height = fmax(row.height, column.height);
   }
-  if (self->grids.len > 0)
-    centre_row(self, row_start, self->grids.len);
-  return bottom - plan.top;
+  centre_row(self, row_start, self->grids.len, row.width);
+  return row.y + row.height - plan.top;
 }
 
 static void place_grids(LsArena *arena, LsGrids *self, double wanted_height) {
@@ -150,7 +186,7 @@ static void place_grids(LsArena *arena, LsGrids *self, double wanted_height) {
     plan.tick_rooms[i] = tick_room(arena, &self->grids.items[i]);
   double borders = plan.top + LS_GRIDS_LINE + 6;
   double room = wanted_height > 0 ? wanted_height - borders
-                                  : DEFAULT_CELLS_HEIGHT * ceil(self->grids.len / 3.0);
+                                  : DEFAULT_CELLS_HEIGHT * ceil(self->grids.len / 5.0);
   while (plan.unit > MIN_UNIT && flow(self, plan) > room)
     plan.unit -= plan.unit > 4 ? 1 : 0.1; /* cells that have lines are whole pixels */
   double needed = flow(self, plan);
@@ -227,13 +263,7 @@ const LsGrids *ls_grids_new(LsArena *arena, const LsTour *tour, gint64 stop,
                     .stop = ls_tour_stop(tour, stop),
                     .width = options.width > 0 ? options.width : DEFAULT_WIDTH};
   self->touches = ls_tour_touches(arena, tour, &self->stop);
-  const LsTiler *tilers = ls_tour_tilers(arena, tour);
-  for (int i = 0; i < tour->buffers.len; i++) {
-    if (self->grids.len < MAX_GRIDS && is_wanted(self, options.buffers, i))
-      ls_list_push(arena, &self->grids, new_grid(tour, tilers[i]));
-    else if (options.buffers.len == 0)
-      self->n_left_out++;
-  }
+  choose_grids(arena, self, &options);
   place_grids(arena, self, options.height);
   for (int i = 0; i < self->grids.len; i++)
     fill_grid(arena, self, &self->grids.items[i], options.is_whole);

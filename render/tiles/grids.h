@@ -7,10 +7,11 @@
 
 /* `{0}` and NULL give the defaults. */
 typedef struct {
-  double width;      /* 900 */
-  double height;     /* the grids shrink to fit it, though not past being legible */
-  LsStrings buffers; /* the names of those to show; by default all */
-  gboolean is_whole; /* long axes are shown in full, however small that makes the tiles */
+  double width;               /* 900 */
+  double height;              /* the grids shrink to fit it, though not past being legible */
+  LsStrings buffers;          /* the names of those to show; by default all */
+  gboolean hides_temporaries; /* those that only the current nest of loops touches */
+  gboolean is_whole;          /* long axes are shown in full, however small that makes the tiles */
 } LsGridsOptions;
 
 typedef struct {
@@ -40,6 +41,9 @@ typedef struct {
   int n_left_out;
   double width, height;
 } LsGrids;
+
+/* A function with more buffers than this shows only those of the current nest of loops. */
+#define LS_GRIDS_FEW 6
 
 /* The room that the parts around the cells take. */
 enum {

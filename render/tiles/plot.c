@@ -12,6 +12,8 @@
 #define MARGIN 10.0
 #define TICK_ROOM 42.0
 #define DOT 5.0
+#define RING 24.0
+#define MIN_RANGE 1.6 /* the greatest value of a scale over its least */
 #define REACH 12.0
 #define MEASURED_SHARE 0.4 /* of the width */
 
@@ -47,9 +49,12 @@ static void take_in(Scale *scale, double value) {
   scale->high = fmax(scale->high, value);
 }
 
-/* Leaves a little room at both ends, also where all values are equal. */
+/* Leaves room for a ring at both ends. A narrow range is widened, so that it shows a tick or two
+ * and noise does not look like a difference. */
 static void pad(Scale *scale) {
-  double factor = fmax(pow(scale->high / scale->low, 0.07), 1.04);
+  double ratio = scale->high / scale->low,
+         share = RING / 2 / fmax(fabs(scale->end - scale->start) - RING, RING);
+  double factor = fmax(pow(ratio, share), sqrt(MIN_RANGE / ratio));
   scale->low /= factor;
   scale->high *= factor;
 }
@@ -80,19 +85,16 @@ static void fit_to(const Plotter *self, Panel *panel, const LsTileCandidate *can
   take_in(&panel->y, height_of(self, panel, candidate));
 }
 
-static LsTileCandidates candidates_of(const Plotter *self, const Panel *panel) {
-  return panel->is_measured ? self->survey->measured : self->survey->candidates;
-}
-
 /* The scales leave out what is being tried, so that they hold still under a slider. */
 static Panel new_panel(const Plotter *self, LsGraphBox box, gboolean is_measured) {
   Panel panel = {box,
                  {.start = box.x, .end = box.x + box.width},
                  {.start = box.y + box.height, .end = box.y},
                  is_measured};
-  LsTileCandidates candidates = candidates_of(self, &panel);
-  for (int i = 0; i < candidates.len; i++)
-    fit_to(self, &panel, &candidates.items[i]);
+  for (int i = 0; i < self->survey->candidates.len && !is_measured; i++)
+    fit_to(self, &panel, &self->survey->candidates.items[i]);
+  for (int i = 0; i < self->survey->measured.len; i++)
+    fit_to(self, &panel, &self->survey->measured.items[i]);
   for (int i = 0; i < LS_N_PICKS; i++)
     fit_to(self, &panel, self->survey->picks[i] ? &self->survey->picks[i]->pick : NULL);
   if (panel.x.high == 0) {
@@ -211,12 +213,13 @@ void ls_plot_add_pick_mark(LsSketch *sketch, int pick, LsGraphPoint centre, gboo
   LsStroke marks[LS_N_PICKS] = {
       [LS_AXES_REORDER] = {LS_STROKE_DIAMOND, box_around(centre, 15), colours.cores[2]},
       [LS_HIGH_PERF] = {LS_STROKE_TRIANGLE, box_around(centre, 10), colours.cores[1]},
-      [LS_PICK_MEASURED] = {LS_STROKE_FILL, box_around(centre, 12), colours.measured},
+      [LS_PICK_MEASURED] = {LS_STROKE_OUTLINE, box_around(centre, 16), colours.measured, 2.5},
   };
   LsStroke rim = marks[pick];
   rim.box = ls_box_grown(rim.box, 1.5);
   rim.colour = colours.base->background;
-  ls_sketch_add(sketch, rim);
+  if (pick != LS_PICK_MEASURED)
+    ls_sketch_add(sketch, rim);
   ls_sketch_add(sketch, marks[pick]);
 }
 
@@ -245,7 +248,7 @@ static void draw_panel(Plotter *self, const Panel *panel) {
                             add_point(self, panel, &solution->pick), self->options.dark);
   }
   if (height_of(self, panel, self->options.tried) > 0)
-    add_ring(self, place_of(self, panel, self->options.tried), 20, self->palette->text);
+    add_ring(self, place_of(self, panel, self->options.tried), RING, self->palette->text);
   if (height_of(self, panel, self->options.pointed) > 0)
     add_ring(self, place_of(self, panel, self->options.pointed), 12, self->colours.lit);
 }
@@ -303,21 +306,16 @@ static void draw_legend(Plotter *self) {
 }
 
 /* Adds lines to the foot of the sketch. */
-static void write_paragraph(Plotter *self, const char *text, guint style) {
+static void write_paragraph(Plotter *self, const char *text) {
   LsSketch *sketch = self->plot.sketch;
   double left = MARGIN + 22, width = sketch->width - left - MARGIN;
-  g_autoptr(GString) plain = g_string_new(text);
-  g_string_replace(plain, "`", "", 0);
-  plain->str[0] = style ? plain->str[0] : g_ascii_toupper(plain->str[0]);
-  for (const char *rest = plain->str; *rest;) {
+  for (const char *rest = text; *rest;) {
     const char *end = rest + strlen(rest), *space;
-    while (ls_sketch_text_width(ls_strndup(self->arena, rest, end - rest), TEXT_SIZE, style) >
-               width &&
+    while (ls_sketch_text_width(ls_strndup(self->arena, rest, end - rest), TEXT_SIZE, 0) > width &&
            (space = g_strrstr_len(rest, end - rest, " ")))
       end = space;
     ls_sketch_text(sketch, (LsGraphBox){left, sketch->height, width, LINE},
-                   ls_strndup(self->arena, rest, end - rest), TEXT_SIZE, style,
-                   self->palette->text);
+                   ls_strndup(self->arena, rest, end - rest), TEXT_SIZE, 0, self->palette->text);
     sketch->height += LINE;
     rest = *end ? end + 1 : end;
   }
@@ -331,12 +329,7 @@ static void explain_picks(Plotter *self) {
       continue;
     ls_plot_add_pick_mark(sketch, i, (LsGraphPoint){MARGIN + 8, sketch->height + LINE / 2},
                           self->options.dark);
-    write_paragraph(
-        self,
-        ls_format(self->arena, "%s: %s", ls_study_pick_name(i),
-                  ls_choice_text(self->arena, self->study->problem, &solution->pick.choice)),
-        LS_TEXT_BOLD);
-    write_paragraph(self, solution->explanation, 0);
+    write_paragraph(self, solution->explanation);
     sketch->height += MARGIN;
   }
 }
@@ -367,6 +360,8 @@ LsPlot ls_plot_new(LsArena *arena, const LsStudy *study, const LsStudySurvey *su
   if (survey->measured.len > 0) {
     double width = fmax(options.width - split - TICK_ROOM - MARGIN, LINE);
     Panel measured = new_panel(&self, (LsGraphBox){split + TICK_ROOM, top, width, height}, TRUE);
+    measured.x.low = modelled.x.low;
+    measured.x.high = modelled.x.high;
     draw_panel(&self, &measured);
   }
   draw_legend(&self);

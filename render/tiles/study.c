@@ -4,10 +4,13 @@
 #include "ir/text/amounts.h"
 #include "ir/tiling/operations.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* Each choice of a schedule is replayed, where a kernel's cost has a closed form. */
 enum {
+  N_SPREAD_BANDS = 5,
+  MAX_SPREAD_SLOWDOWN = 10,
+  /* Each choice of a schedule is replayed, where a kernel's cost has a closed form. */
   MAX_SCHEDULE_CANDIDATES = 300,
   MAX_KERNEL_CANDIDATES = 700,
 };
@@ -225,17 +228,75 @@ static const LsTilingSolution *fastest_of(LsArena *arena, const LsTilingSolution
       continue;
     fastest->pick = candidate;
     fastest->explanation =
-        ls_format(arena, "it ran in %s on this computer, ahead of the tuner's best (%s) at %s",
-                  ls_seconds_text(arena, candidate.measured_seconds),
+        ls_format(arena,
+                  "Timing finds %s the fastest, at %s, of %d measured on this computer. The "
+                  "tuner's pick, %s, took %s.",
+                  ls_choice_text(arena, study->problem, &candidate.choice),
+                  ls_seconds_text(arena, candidate.measured_seconds), measured.len,
                   ls_choice_text(arena, study->problem, &tuned->pick.choice),
                   ls_seconds_text(arena, tuned->pick.measured_seconds));
   }
   return fastest;
 }
 
+static int by_buffer_use(const void *a, const void *b) {
+  gint64 x = ((const LsTileCandidate *)a)->cost.buffer_bytes;
+  gint64 y = ((const LsTileCandidate *)b)->cost.buffer_bytes;
+  return (x > y) - (x < y);
+}
+
+typedef LS_LIST(LsChoice) Choices;
+
+/* The cheapest of each of a few bands of buffer use, which shows how well the model ranks. */
+static void add_spread(LsArena *arena, const LsStudySurvey *survey, Choices *choices) {
+  LsTileCandidates fitting = {0};
+  double least = survey->picks[LS_HIGH_PERF]->pick.cost.cycles;
+  LS_EACH (candidate, survey->candidates)
+    if (candidate.cost.fit == LS_FIT_YES && candidate.cost.cycles <= MAX_SPREAD_SLOWDOWN * least)
+      ls_list_push(arena, &fitting, candidate);
+  if (fitting.len == 0)
+    return;
+  qsort(fitting.items, fitting.len, sizeof *fitting.items, by_buffer_use);
+  for (int band = 0; band < N_SPREAD_BANDS; band++) {
+    int best = fitting.len * band / N_SPREAD_BANDS;
+    for (int i = best; i < fitting.len * (band + 1) / N_SPREAD_BANDS; i++)
+      best = fitting.items[i].cost.cycles < fitting.items[best].cost.cycles ? i : best;
+    ls_list_push(arena, choices, fitting.items[best].choice);
+  }
+}
+
+static LsTileCandidates untimed_among(LsArena *arena, const LsStudy *study,
+                                      const LsStudySurvey *timed, Choices choices) {
+  LsTileCandidates untimed = {0};
+  LS_EACH (choice, choices) {
+    LsStudyTrial trial = ls_study_try(arena, study, &choice);
+    gboolean is_known = ls_study_measured_seconds(study, timed, &trial.choice) > 0;
+    LS_EACH (candidate, untimed)
+      is_known |= ls_study_choices_match(study, &candidate.choice, &trial.choice);
+    if (!is_known && !trial.refusal)
+      ls_list_push(arena, &untimed, (LsTileCandidate){trial.choice, trial.estimate.cost});
+  }
+  return untimed;
+}
+
+/* The two rounds of timing are told as the halves of one. */
+typedef struct {
+  LsTuneOptions given;
+  int round;
+} Rounds;
+
+static void pass_progress_on(int done, int total, void *data) {
+  const Rounds *rounds = data;
+  if (rounds->given.progress)
+    rounds->given.progress(rounds->round * total + done, 2 * total, rounds->given.progress_data);
+}
+
 const LsStudySurvey *ls_study_measure(LsArena *arena, const LsStudy *study,
                                       const LsStudySurvey *survey, LsTilingAlgorithm algorithm,
                                       const LsChoice *also, LsTuneOptions options, GError **error) {
+  Rounds rounds = {options};
+  options.progress = pass_progress_on;
+  options.progress_data = &rounds;
   const LsTilingSolution *tuned =
       ls_tiling_tune(arena, study->problem, survey->picks[algorithm], options, error);
   if (!tuned)
@@ -244,16 +305,11 @@ const LsStudySurvey *ls_study_measure(LsArena *arena, const LsStudy *study,
   timed->measured = (LsTileCandidates){0};
   add_measured(arena, study, timed, tuned->candidates);
 
-  const LsChoice *others[] = {&survey->picks[!algorithm]->pick.choice, &study->current, also};
-  LsTileCandidates more = {0};
-  for (gsize i = 0; i < G_N_ELEMENTS(others); i++) {
-    LsStudyTrial trial = ls_study_try(arena, study, others[i]);
-    gboolean is_known = ls_study_measured_seconds(study, timed, &trial.choice) > 0;
-    LS_EACH (candidate, more)
-      is_known |= ls_study_choices_match(study, &candidate.choice, &trial.choice);
-    if (!is_known && !trial.refusal)
-      ls_list_push(arena, &more, (LsTileCandidate){trial.choice, trial.estimate.cost});
-  }
+  Choices others =
+      LS_LIST_OF(Choices, survey->picks[!algorithm]->pick.choice, study->current, *also);
+  add_spread(arena, survey, &others);
+  LsTileCandidates more = untimed_among(arena, study, timed, others);
+  rounds.round++;
   if (more.len > 0 && !ls_tiling_measure(study->problem, more, options, error))
     return NULL;
   add_measured(arena, study, timed, more);
@@ -267,8 +323,4 @@ double ls_study_measured_seconds(const LsStudy *study, const LsStudySurvey *surv
     if (ls_study_choices_match(study, &candidate.choice, choice))
       return candidate.measured_seconds;
   return 0;
-}
-
-const char *ls_study_pick_name(int pick) {
-  return pick == LS_PICK_MEASURED ? "Fastest measured" : ls_tiling_algorithm_name(pick);
 }

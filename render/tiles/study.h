@@ -65,7 +65,8 @@ const LsStudySurvey *ls_study_survey(LsArena *arena, const LsStudy *study, LsSol
                                      GCancellable *cancellable);
 
 /* A copy of @survey, which must outlive it, with times from this computer: of what the tuner
- * proposes from the pick of @algorithm, of the other pick, and of @also. */
+ * proposes from the pick of @algorithm, of the other pick, of the input's tiles, of @also, and of a
+ * few across the plot. */
 const LsStudySurvey *ls_study_measure(LsArena *arena, const LsStudy *study,
                                       const LsStudySurvey *survey, LsTilingAlgorithm algorithm,
                                       const LsChoice *also, LsTuneOptions options, GError **error);
@@ -73,6 +74,3 @@ const LsStudySurvey *ls_study_measure(LsArena *arena, const LsStudy *study,
 /* 0 if @choice has not been timed. */
 double ls_study_measured_seconds(const LsStudy *study, const LsStudySurvey *survey,
                                  const LsChoice *choice);
-
-/* "AxesReorder", "HighPerf" or "Fastest measured". */
-const char *ls_study_pick_name(int pick);

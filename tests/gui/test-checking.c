@@ -68,7 +68,7 @@ static void test_preview_apply_and_undo(Driver *driver) {
 }
 
 static const char *generated_code(Driver *driver) {
-  driver_press(driver, "alt+End ctrl+3");
+  driver_press(driver, "alt+End ctrl+4");
   return driver_text(
       driver, driver_find(driver_find(driver->window, LS_TYPE_CODE_VIEW), GTK_TYPE_TEXT_VIEW));
 }

@@ -35,7 +35,7 @@ static void test_fit(Driver *driver) {
       driver_read(driver, driver_open_fixture(driver, "tensorize/tile-product.py"));
   driver_open(driver, driver_write(driver, "unscheduled.py", fixture,
                                    strstr(fixture, "block = sch.get_block") - fixture));
-  driver_press(driver, "ctrl+4");
+  driver_press(driver, "ctrl+5");
   driver_click(driver, "Find");
   g_assert_true(driver_shows("sch.split(n, [None, 2])"));
   driver_click(driver, "Add to Script");

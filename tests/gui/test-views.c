@@ -101,7 +101,7 @@ static void test_inputs_that_cannot_be_opened(Driver *driver) {
   g_assert_true(driver_shows("line 2"));
   driver_press(driver, "ctrl+2");
   g_assert_true(driver_shows("No Graph"));
-  driver_press(driver, "ctrl+3");
+  driver_press(driver, "ctrl+4");
   g_assert_true(driver_shows("No Code"));
 }
 
@@ -251,7 +251,7 @@ static void test_missing_layout_helper(Driver *driver) {
 
 static void test_code(Driver *driver) {
   driver_open_fixture(driver, "schedules/gpu-transpose.py");
-  driver_press(driver, "alt+End ctrl+3");
+  driver_press(driver, "alt+End ctrl+4");
   GtkTextView *code =
       driver_find(driver_find(driver->window, LS_TYPE_CODE_VIEW), GTK_TYPE_TEXT_VIEW);
   g_assert_true(driver_shows("1 kernel,"));

@@ -11,8 +11,8 @@ static LsEdit retarget(const LsTileCall *tile, const LsStmt *loop) {
   return ls_script_replace(tile->proposal, tile->target, ls_spell_handle(&tile->forming, loop));
 }
 
-static LsPlan plan_before(const LsScheduleCall *call) {
-  return (LsPlan){.arena = call->proposal->arena, .program = call->program};
+static LsCallPlan plan_before(const LsScheduleCall *call) {
+  return (LsCallPlan){.arena = call->proposal->arena, .program = call->program};
 }
 
 static void propose_other_target(const LsTileCall *tile) {
@@ -117,13 +117,13 @@ static void propose_order(const LsTileCall *tile) {
   LsScheduleCall reorder;
   if (find_origin(tile, cause, &ls_primitive_reorder, &reorder))
     propose_reordering(tile, permute_arguments(tile, &reorder, order), order, "order the loops as");
-  LsPlan plan = plan_before(&tile->forming);
+  LsCallPlan plan = plan_before(&tile->forming);
   if (ls_plan_call(&plan, &ls_primitive_reorder, ls_arg_of_stmts(tile->arena, order).list))
     propose_reordering(tile, ls_insert_plan(&tile->forming, &plan), order, "add a reorder of");
 }
 
 static void propose_decomposition(const LsTileCall *tile) {
-  LsPlan plan = plan_before(&tile->forming);
+  LsCallPlan plan = plan_before(&tile->forming);
   if (ls_tile_cause(tile, LS_MISMATCH_INIT) &&
       ls_plan_decompose(&plan, tile->block.stmt->id, tile->first_loop.stmt->id))
     ls_propose(tile->proposal, ls_insert_plan(&tile->forming, &plan),
@@ -166,7 +166,7 @@ static void propose_padding(const LsTileCall *tile) {
   LsArgs args = LS_LIST_OF(LsArgs, ls_arg_of_stmt(tile->block.stmt),
                            ls_arg_of_integers(tile->arena, padding));
   for (LsScheduleCall call = tile->forming; ls_earlier_call(tile, call.step->parent, &call);) {
-    LsPlan plan = plan_before(&call);
+    LsCallPlan plan = plan_before(&call);
     if (has_plain_loops(ls_plan_site(&plan, tile->block.stmt->id).stmt, padding) &&
         ls_plan_call(&plan, &ls_primitive_pad_einsum, args)) {
       ls_propose(tile->proposal, ls_insert_plan(&call, &plan), "pad `%s` to whole tiles",
@@ -184,7 +184,7 @@ static void propose_staging(const LsTileCall *tile, LsMismatchKind kind) {
   const char *how = kind == LS_MISMATCH_INDEX ? "transposed" : "packed";
   LsScheduleCall call = tile->forming;
   do {
-    LsPlan plan = plan_before(&call);
+    LsCallPlan plan = plan_before(&call);
     if (ls_plan_staging(&plan, tile->block.stmt->id, tile->first_loop.stmt->id, tile->comparison,
                         tile->intrin) &&
         plan.calls.len > 0) {

@@ -46,7 +46,7 @@ const LsMismatch *ls_tile_cause(const LsTileCall *tile, LsMismatchKind kind) {
   return mismatch && !mismatch->follows ? mismatch : NULL;
 }
 
-LsEdits ls_insert_plan(const LsScheduleCall *call, const LsPlan *plan) {
+LsEdits ls_insert_plan(const LsScheduleCall *call, const LsCallPlan *plan) {
   LsStrings lines =
       ls_plan_script(plan, call->proposal->timeline, call->step->index, call->step->variables);
   LsEdits edits = {0};

@@ -27,4 +27,4 @@ gboolean ls_earlier_call(const LsTileCall *tile, int step, LsScheduleCall *call)
 const LsMismatch *ls_tile_cause(const LsTileCall *tile, LsMismatchKind kind);
 
 /* Inserts the calls of @plan, which starts from the state before @call, in front of it. */
-LsEdits ls_insert_plan(const LsScheduleCall *call, const LsPlan *plan);
+LsEdits ls_insert_plan(const LsScheduleCall *call, const LsCallPlan *plan);
