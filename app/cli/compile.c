@@ -3,6 +3,7 @@
 #include "app/cli/compile-json.h"
 #include "app/cli/compiling.h"
 #include "ir/compile/debug.h"
+#include "ir/core/write-file.h"
 #include "ir/timeline/verifier.h"
 #include "render/terminal/kernel-text.h"
 
@@ -72,7 +73,7 @@ static gboolean check_sizes(LsCli *cli, LsSizes given, LsSizes known) {
 
 static gboolean write_source(LsCli *cli, const char *path, const char *source) {
   g_autoptr(GError) error = NULL;
-  if (source && g_file_set_contents(path, source, -1, &error))
+  if (source && ls_write_file(path, source, -1, &error))
     return TRUE;
   ls_cli_fail(cli, "%s", source ? error->message : "there is no C to write");
   return FALSE;

@@ -3,6 +3,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
+#include "ir/core/write-file.h"
 #include "render/terminal/diagnostic-text.h"
 
 static void print_json(LsCli *cli, const LsRepaired *result) {
@@ -52,7 +53,7 @@ static LsExit fix(LsCli *cli, const char *output) {
   const LsSource *script = result.timeline->source;
   report(cli, &result);
   g_autoptr(GError) error = NULL;
-  if (output && !g_file_set_contents(output, script->text, script->length, &error))
+  if (output && !ls_write_file(output, script->text, script->length, &error))
     return ls_cli_fail(cli, "%s", error->message);
   if (cli->json)
     print_json(cli, &result);

@@ -1,6 +1,7 @@
 #include "app/gui/screenshot.h"
 
 #include "app/gui/job.h"
+#include "ir/core/write-file.h"
 
 /* Layout can call for more layout, as when a pane scrolls once its lines have been measured. */
 #define QUIET_FRAMES 3
@@ -49,5 +50,5 @@ gboolean ls_window_save_png(GtkWindow *window, const char *path, GError **error)
   g_autoptr(GdkTexture) texture =
       gsk_renderer_render_texture(gtk_native_get_renderer(GTK_NATIVE(window)), node, &area);
   g_autoptr(GBytes) png = gdk_texture_save_to_png_bytes(texture);
-  return g_file_set_contents(path, g_bytes_get_data(png, NULL), g_bytes_get_size(png), error);
+  return ls_write_bytes(path, png, error);
 }

@@ -21,4 +21,5 @@ ir_sources += files(
   'suggest.c',
   'type.c',
   'walk.c',
+  'write-file.c',
 )

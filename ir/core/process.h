@@ -4,7 +4,8 @@
 #include <glib.h>
 
 /* A program calls this first. Passes recurse over the IR, and the limits on its depth assume a
- * certain stack; this gives it to every thread, whatever `ulimit -s` says. */
+ * certain stack; this gives it to every thread, whatever `ulimit -s` says. And a closed pipe or
+ * a limit on the size of files becomes a failed write, instead of a signal. */
 void ls_process_prepare(void);
 
 /* The cap on the address space, in megabytes, if taking @bytes more would come too near it to go

@@ -2,6 +2,8 @@
  * dictionary, and the elements. */
 #include "ir/exec/npy.h"
 
+#include "ir/core/write-file.h"
+
 #include <string.h>
 
 static const char magic[] = "\x93NUMPY";
@@ -199,5 +201,5 @@ GBytes *ls_npy_format(const LsArray *array) {
 
 gboolean ls_npy_write(const LsArray *array, const char *path, GError **error) {
   g_autoptr(GBytes) bytes = ls_npy_format(array);
-  return g_file_set_contents(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+  return ls_write_bytes(path, bytes, error);
 }

@@ -2,6 +2,7 @@
 
 #include "render/graph/helper.h"
 
+#include "ir/core/write-file.h"
 #include "render/graph/dot.h"
 #include "render/graph/wire.h"
 
@@ -182,7 +183,5 @@ gboolean ls_graph_export(const LsPicture *picture, const char *path, const LsGra
                                    : run_helper(picture, format, options, error);
   if (!contents)
     return FALSE;
-  g_autoptr(GFile) file = g_file_new_for_path(path);
-  return g_file_replace_contents(file, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents),
-                                 NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, error);
+  return ls_write_bytes(path, contents, error);
 }

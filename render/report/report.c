@@ -1,5 +1,6 @@
 #include "render/report/report.h"
 
+#include "ir/core/write-file.h"
 #include "ir/load/fix/deadline.h"
 #include "ir/load/fix/fix.h"
 #include "render/report/diagnostic-html.h"
@@ -238,7 +239,5 @@ LsReport ls_html_report(LsArena *arena, const LsTimeline *timeline, LsReportOpti
 }
 
 gboolean ls_report_save(const LsReport *report, const char *path, GError **error) {
-  g_autoptr(GFile) file = g_file_new_for_path(path);
-  return g_file_replace_contents(file, report->html, strlen(report->html), NULL, FALSE,
-                                 G_FILE_CREATE_NONE, NULL, NULL, error);
+  return ls_write_file(path, report->html, -1, error);
 }

@@ -1,5 +1,6 @@
 #include "render/tiles/export.h"
 
+#include "ir/core/write-file.h"
 #include "render/graph/helper.h"
 
 #include <string.h>
@@ -29,8 +30,5 @@ gboolean ls_sketch_export(const LsSketch *sketch, const char *path, GCancellable
                           GError **error) {
   const char *format = ls_sketch_format_of(path, error);
   g_autoptr(GBytes) contents = format ? render(sketch, format, cancellable, error) : NULL;
-  g_autoptr(GFile) file = g_file_new_for_path(path);
-  return contents &&
-         g_file_replace_contents(file, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents),
-                                 NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, error);
+  return contents && ls_write_bytes(path, contents, error);
 }
