@@ -35,6 +35,7 @@ ir_sources += files(
   'write/expr.c',
   'write/names.c',
   'write/operation.c',
+  'write/shortcuts.c',
   'write/stmt.c',
   'write/types.c',
   'write/vector.c',

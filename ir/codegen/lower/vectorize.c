@@ -148,6 +148,9 @@ static gboolean note_value_width(const LsExpr *e, void *data) {
   int *widest = data;
   if (e->kind == LS_EXPR_LOAD || ls_type_is_float(e->type))
     *widest = MAX(*widest, ls_type_bytes(e->type));
+  /* Narrower floats are computed with as float32. */
+  if (ls_type_is_float(e->type) && (ls_expr_is_binary(e) || e->kind == LS_EXPR_CALL))
+    *widest = MAX(*widest, ls_type_bytes(LS_FLOAT32));
   return e->kind != LS_EXPR_LOAD;
 }
 

@@ -1,7 +1,10 @@
 /* The C target: OpenMP for parallel loops, and buffers on the stack while they are small. */
+#include "ir/codegen/lower/uses.h"
 #include "ir/codegen/signature.h"
 #include "ir/codegen/write/expr.h"
 #include "ir/codegen/write/names.h"
+#include "ir/core/fold.h"
+#include "ir/core/walk.h"
 
 #define MAX_STACK_BUFFER (64 << 10)
 #define MAX_STACK_TOTAL (1 << 20)
@@ -15,12 +18,26 @@ typedef struct {
   gint64 stack_bytes;
 } CWriter;
 
+/* Parallel loops that stand directly in one another, with bounds that are fixed, share the cores.
+ */
+static const char *parallel_pragma(LsArena *arena, const LsStmt *loop) {
+  LsExprs vars = {0};
+  for (; loop->kind == LS_STMT_LOOP && loop->loop.kind == LS_LOOP_PARALLEL; loop = loop->body) {
+    const LsExpr *end = ls_range_end(arena, loop->loop.range);
+    if (ls_reads_memory(end) || ls_expr_uses_any(end, vars))
+      break;
+    ls_list_push(arena, &vars, loop->loop.var);
+  }
+  return vars.len > 1 ? ls_format(arena, "omp parallel for collapse(%d)", vars.len)
+                      : "omp parallel for";
+}
+
 static void write_loop(CWriter *self, const LsStmt *loop) {
   const LsExpr *extent = loop->loop.range.extent;
   gboolean was_parallel = self->is_in_parallel_loop;
   const char *pragma = NULL;
   if (loop->loop.kind == LS_LOOP_PARALLEL && !was_parallel) {
-    pragma = "omp parallel for";
+    pragma = parallel_pragma(self->base.arena, loop);
     self->is_in_parallel_loop = TRUE;
   } else if (loop->loop.kind == LS_LOOP_UNROLLED && extent->kind == LS_EXPR_INT) {
     pragma = ls_format(self->base.arena, "GCC unroll %d", (int)MIN(extent->value, MAX_UNROLL));

@@ -1,6 +1,7 @@
 /* Vectors in C, by the vector extension of GCC and Clang. Plain arithmetic uses its operators.
  * Anything else gets a helper that goes lane by lane, which the compiler vectorises if it can. */
 #include "ir/codegen/write/expr.h"
+#include "ir/codegen/write/shortcuts.h"
 
 static const char *const operand_names[] = {"a", "b", "c"};
 
@@ -12,17 +13,25 @@ static const char *lane_c_type(LsWriter *writer, LsType type) {
   return ls_c_type(writer, ls_type_with_lanes(type, 1));
 }
 
-/* A helper whose result has @value in lane i. */
-static const char *by_lane(LsWriter *writer, const char *name, LsType type, const char *parameters,
-                           const char *value) {
+/* A helper whose result has @value in lane i. @start and @pragma are whole lines, or "". */
+static const char *lane_loop(LsWriter *writer, const char *name, LsType type,
+                             const char *parameters, const char *value, const char *start,
+                             const char *pragma) {
   const char *result = ls_c_type(writer, type);
   return ls_c_helper(writer, result, name, parameters,
                      ls_format(writer->arena,
+                               "%s"
                                "  %s lanes = {0};\n"
+                               "%s"
                                "  for (int i = 0; i < %d; i++)\n"
                                "    lanes[i] = %s;\n"
                                "  return lanes;",
-                               result, type.lanes, value));
+                               start, result, pragma, type.lanes, value));
+}
+
+static const char *by_lane(LsWriter *writer, const char *name, LsType type, const char *parameters,
+                           const char *value) {
+  return lane_loop(writer, name, type, parameters, value, "", "");
 }
 
 static const char *splat(LsWriter *writer, LsType type) {
@@ -131,6 +140,15 @@ static const char *operation_name(LsArena *arena, const LsExpr *e) {
   return helper_name(arena, name, last);
 }
 
+static const char *shortcut_for(LsWriter *writer, const LsExpr *e) {
+  if (e->kind == LS_EXPR_CAST)
+    return ls_c_half_shortcut(writer, e->type, e->a->type);
+  gboolean is_uniform = e->kind == LS_EXPR_CALL;
+  LS_EACH (arg, e->args)
+    is_uniform &= ls_type_equal(arg->type, e->type);
+  return is_uniform ? ls_c_library_shortcut(writer, e->name, e->type) : "";
+}
+
 static const char *operation_by_lane(LsWriter *writer, const LsExpr *e) {
   LsArena *arena = writer->arena;
   LsFragment lanes[G_N_ELEMENTS(operand_names)];
@@ -140,8 +158,11 @@ static const char *operation_by_lane(LsWriter *writer, const LsExpr *e) {
     ls_list_push(arena, &parameters, ls_format(arena, "%s %s", type, operand_names[i]));
     lanes[i] = (LsFragment){ls_format(arena, "%s[i]", operand_names[i]), LS_BINDS_ATOM};
   }
-  return by_lane(writer, operation_name(arena, e), e->type,
-                 ls_strings_join(arena, parameters, ", "), ls_c_operation(writer, e, lanes).text);
+  /* Without the pragma GCC unrolls the loop first, and then leaves even a maximum scalar. */
+  return lane_loop(writer, operation_name(arena, e), e->type,
+                   ls_strings_join(arena, parameters, ", "), ls_c_operation(writer, e, lanes).text,
+                   shortcut_for(writer, e),
+                   ls_format(arena, "  #pragma omp simd simdlen(%d)\n", e->type.lanes));
 }
 
 static gboolean is_machine_type(LsType type) {
@@ -151,6 +172,60 @@ static gboolean is_machine_type(LsType type) {
 static gboolean has_operator(const LsExpr *e) {
   LsExprKind last = ls_type_is_float(e->type) ? LS_EXPR_DIV : LS_EXPR_MUL;
   return e->kind >= LS_EXPR_ADD && e->kind <= last && is_machine_type(e->type);
+}
+
+static gboolean is_half(LsType type) {
+  return type.kind == LS_TYPE_FLOAT && type.bits == 16;
+}
+
+static LsFragment operate(LsWriter *writer, const LsExpr *e, LsFragment *args);
+
+static LsFragment convert(LsWriter *writer, LsType to, LsType from, LsFragment a) {
+  LsExprs operand = LS_LIST_OF(LsExprs, ls_var(writer->arena, "a", from));
+  return operate(writer, ls_expr_new(writer->arena, LS_EXPR_CAST, to, operand), &a);
+}
+
+/* Arithmetic on float16 is that on float32, rounded; whole vectors convert far faster than lanes.
+ */
+static LsFragment operate_on_halves(LsWriter *writer, const LsExpr *e, LsFragment *args) {
+  LsArena *arena = writer->arena;
+  LsType wide = ls_type_with_lanes(LS_FLOAT32, e->type.lanes);
+  LsExprs operands = {0};
+  for (int i = 0; i < e->args.len; i++) {
+    args[i] = convert(writer, wide, e->type, args[i]);
+    ls_list_push(arena, &operands, ls_var(arena, operand_names[i], wide));
+  }
+  const LsExpr *widened = e->kind == LS_EXPR_CALL ? ls_call(arena, wide, e->name, operands)
+                                                  : ls_expr_new(arena, e->kind, wide, operands);
+  return convert(writer, e->type, wide, operate(writer, widened, args));
+}
+
+/* By its formula, so that it gets the exponential of whole vectors. */
+static LsFragment sigmoid(LsWriter *writer, const LsExpr *e, LsFragment a) {
+  LsArena *arena = writer->arena;
+  LsFragment negated = {ls_format(arena, "-%s", ls_c_operand(arena, a, LS_BINDS_ATOM)),
+                        LS_BINDS_PREFIX};
+  LsFragment power = operate(writer, ls_call(arena, e->type, "exp", e->args), &negated);
+  return (LsFragment){ls_format(arena, "1 / (1 + %s)", power.text), LS_BINDS_PRODUCT};
+}
+
+static LsFragment operate(LsWriter *writer, const LsExpr *e, LsFragment *args) {
+  LsArena *arena = writer->arena;
+  if (has_operator(e))
+    return ls_c_operator(arena, e, args[0], args[1]);
+  if (e->kind == LS_EXPR_CAST && is_machine_type(e->type) && is_machine_type(e->a->type))
+    return ls_c_call(arena, "__builtin_convertvector",
+                     (LsFragment[]){args[0], {ls_c_type(writer, e->type)}}, 2);
+  gboolean is_uniform =
+      ls_type_is_float(e->type) && (ls_expr_is_binary(e) || e->kind == LS_EXPR_CALL);
+  LS_EACH (arg, e->args)
+    is_uniform &= ls_type_equal(arg->type, e->type);
+  if (is_uniform && is_half(e->type))
+    return operate_on_halves(writer, e, args);
+  if (is_uniform && is_machine_type(e->type) && e->kind == LS_EXPR_CALL &&
+      g_str_equal(e->name, "sigmoid"))
+    return sigmoid(writer, e, args[0]);
+  return ls_c_call(arena, operation_by_lane(writer, e), args, e->args.len);
 }
 
 LsFragment ls_c_vector(LsWriter *writer, const LsExpr *e) {
@@ -167,11 +242,5 @@ LsFragment ls_c_vector(LsWriter *writer, const LsExpr *e) {
     return ls_c_call(arena, ramp(writer, e->type), args, 2);
   if (e->kind == LS_EXPR_IF_THEN_ELSE)
     return ls_c_operation(writer, e, args);
-  if (has_operator(e))
-    return ls_c_operator(arena, e, args[0], args[1]);
-  if (e->kind == LS_EXPR_CAST && is_machine_type(e->type) && is_machine_type(e->a->type)) {
-    args[1].text = ls_c_type(writer, e->type);
-    return ls_c_call(arena, "__builtin_convertvector", args, 2);
-  }
-  return ls_c_call(arena, operation_by_lane(writer, e), args, e->args.len);
+  return operate(writer, e, args);
 }
