@@ -16,6 +16,7 @@ subdir('tiling')
 subdir('timeline')
 subdir('load')
 subdir('author')
+subdir('compile')
 
 render_tests = {}
 subdir('diff')

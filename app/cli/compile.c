@@ -13,6 +13,17 @@ typedef struct {
   gboolean with_calls, lists_flags;
 } Options;
 
+/* Only the way from the input to the result: not the script's own schedule, nor tiles that lost. */
+static void verify_stages(LsTimeline *timeline) {
+  g_autoptr(LsVerifier) verifier = ls_verifier_new(timeline);
+  LsIntegers path = {0};
+  for (int step = timeline->compilation->last_step; step >= timeline->compilation->first_step;
+       step = timeline->steps.items[step]->parent)
+    ls_list_insert(timeline->arena, &path, 0, step);
+  LS_EACH (step, path)
+    ls_verifier_record(verifier, step, NULL);
+}
+
 /* The compiled program stands to the input as the weakest step between them does. */
 static const LsStep *weakest_step(const LsTimeline *timeline) {
   const LsCompilation *compilation = timeline->compilation;
@@ -94,7 +105,7 @@ static LsExit compile(LsCli *cli, const Options *options) {
     is_usable = check_sizes(cli, request.sizes, compilation->sizes) &&
                 (!options->output || write_source(cli, options->output, compilation->source));
   if (compilation && cli->verify)
-    ls_timeline_verify(timeline, NULL);
+    verify_stages(timeline);
   LsKept kept = compilation && is_usable && ls_flags_get(&flags, LS_FLAG_COMPILE_DEBUG)
                     ? ls_compilation_keep(timeline)
                     : (LsKept){0};

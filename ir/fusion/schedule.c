@@ -3,7 +3,8 @@
  *
  *     parallel for core: for tile: { stage 1 over the tile; stage 2 over the tile; ... }
  *
- * A reduction along its most contiguous axis first keeps a partial result for each lane. */
+ * A reduction along its most contiguous axis first keeps a partial result for each lane, and an
+ * input that is read across its rows is first copied, along them, into a padded local tile. */
 #include "ir/fusion/schedule.h"
 
 #include "ir/core/walk.h"
@@ -13,6 +14,8 @@ enum {
   /* From so many vectors on, several accumulators hide more latency than joining them costs. */
   LONG_REDUCTION_VECTORS = 128,
   ACCUMULATORS = 4,
+  /* The rows that are turned at once. More would push their lines out of the nearest cache. */
+  TURNED_ROWS = 128,
 };
 
 /* The loops of one axis of a stage. Either may be 0. */
@@ -46,7 +49,7 @@ void ls_schedule_inlining(LsScheduler *scheduler, const LsPlan *plan) {
     for (int i = 0; !stage->is_output && i < writes.len; i++)
       if (g_str_equal(writes.items[i].buffer->scope, "global"))
         LS_SCHEDULE(scheduler, set_scope, ls_block_arg(stage->op->id), ls_int_arg(i),
-                    (LsArg){.kind = LS_ARG_STRING, .string = "local"});
+                    ls_string_arg("local"));
   }
 }
 
@@ -225,6 +228,69 @@ static LsIds loop_order(const Tiler *self, Nest *nest) {
   return order;
 }
 
+/* How much of @axis one tile has; 0 if that is symbolic. */
+static gint64 length_in_tile(const Tiler *self, const Nest *nest, int axis) {
+  const LsExpr *extent = nest->axes.items[axis].range.extent;
+  gint64 tile = tile_of(self, nest->stage->axes[axis]);
+  return tile || extent->kind != LS_EXPR_INT ? tile : extent->value;
+}
+
+/* Whether @read is the stage's only read of an input, and its vectors cross rows that are long. */
+static gboolean is_turned(const Tiler *self, const Nest *nest, LsRead read) {
+  const LsOperator *op = nest->stage->op;
+  if (op->block->block.init || nest->vector_axis < 0 ||
+      !strides_through(read.buffer, read.indices, nest->axes.items[nest->vector_axis].var) ||
+      !ls_is_full_read(self->arena, op, read.buffer, read.indices))
+    return FALSE;
+  LS_EACH (other, nest->stage->reads)
+    if (other.buffer == read.buffer && !ls_exprs_equal(other.indices, read.indices))
+      return FALSE;
+  LS_EACH (stage, self->plan->stages)
+    if (ls_list_has(stage->op->writes, read.buffer))
+      return FALSE;
+  int along = ls_plain_axis(self->arena, op, read, read.indices.len - 1);
+  return along >= 0 && length_in_tile(self, nest, along) >= lanes_of(self, nest) &&
+         length_in_tile(self, nest, nest->vector_axis) >= lanes_of(self, nest);
+}
+
+/* Rows of a large matrix often fall in one set of the cache, so the copy's are an odd number of
+ * vectors apart. */
+static void copy_in(Tiler *self, const Nest *nest, const LsBuffer *input, LsId loop) {
+  LsScheduler *scheduler = self->scheduler;
+  LsRegions reads = ls_program_find(scheduler->program, nest->block, NULL)->block.reads;
+  LsArg reader = ls_block_arg(nest->block);
+  LsArg copy = LS_SCHEDULE(
+      scheduler, cache_read, reader, ls_int_arg(ls_regions_find(reads, input) - reads.items),
+      ls_string_arg("local"), (LsArg){.kind = LS_ARG_LIST, .list = LS_LIST_OF(LsArgs, reader)});
+  LS_SCHEDULE(scheduler, compute_at, copy, ls_loop_arg(loop));
+  LS_SCHEDULE(scheduler, storage_align, copy, ls_int_arg(0), ls_int_arg(input->shape.len - 2),
+              ls_int_arg(2 * lanes_of(self, nest)), ls_int_arg(lanes_of(self, nest)));
+  LsIds loops = ls_scheduler_loops(scheduler, copy.id);
+  if (!scheduler->refusal)
+    LS_SCHEDULE(scheduler, vectorize, ls_loop_arg(ls_list_last(loops)));
+}
+
+/* @order is that of the nest's loops. */
+static void copy_turned_inputs(Tiler *self, Nest *nest, LsIds order) {
+  LsBuffers inputs = {0};
+  LS_EACH (read, nest->stage->reads)
+    if (is_turned(self, nest, read))
+      ls_list_push(self->arena, &inputs, read.buffer);
+  int n_outer = 0;
+  for (int axis = 0; axis < nest->axes.len; axis++)
+    n_outer += nest->cuts[axis].outer != 0;
+  if (inputs.len > 0 && length_in_tile(self, nest, nest->vector_axis) >= 2 * TURNED_ROWS) {
+    LsIds parts = ls_scheduler_split(self->scheduler, nest->vector_loop,
+                                     LS_LIST_OF(LsIntegers, 0, TURNED_ROWS));
+    ls_list_last(order) = nest->vector_loop = parts.items[1];
+    ls_list_insert(self->arena, &order, n_outer++, parts.items[0]);
+    ls_scheduler_reorder(self->scheduler, nest->block, order);
+  }
+  LS_EACH (input, inputs)
+    if (n_outer > 0 && !self->scheduler->refusal)
+      copy_in(self, nest, input, order.items[n_outer - 1]);
+}
+
 static void tile_nest(Tiler *self, Nest *nest) {
   const LsOperator *op = nest->stage->op;
   for (int axis = 0; axis < nest->axes.len; axis++)
@@ -236,7 +302,9 @@ static void tile_nest(Tiler *self, Nest *nest) {
   for (int axis = 0; axis < nest->axes.len; axis++)
     if (nest->cuts[axis].inner)
       cut_axis(self, nest, axis);
-  ls_scheduler_reorder(self->scheduler, nest->block, loop_order(self, nest));
+  LsIds order = loop_order(self, nest);
+  ls_scheduler_reorder(self->scheduler, nest->block, order);
+  copy_turned_inputs(self, nest, order);
 }
 
 static gboolean has_all_cut_axes(const Tiler *self, const Nest *nest) {
@@ -259,11 +327,20 @@ static const LsExpr *extent_of(const Tiler *self, LsId loop) {
   return ls_program_find(self->scheduler->program, loop, NULL)->loop.range.extent;
 }
 
-/* Where the number of tiles is known only at run time, OpenMP deals them out. */
+/* Where the number of tiles is known only at run time, OpenMP deals them out. Joining loops would
+ * then divide by a size, which no proof can follow, so each of them is made parallel instead. */
 static LsIds share_among_cores(Tiler *self, LsIds loops) {
   LsScheduler *scheduler = self->scheduler;
   if (self->choice->cores <= 1 || loops.len == 0)
     return loops;
+  gboolean divides_by_size = FALSE;
+  for (int i = 1; i < loops.len; i++)
+    divides_by_size |= extent_of(self, loops.items[i])->kind != LS_EXPR_INT;
+  if (divides_by_size) {
+    LS_EACH (loop, loops)
+      LS_SCHEDULE(scheduler, parallel, ls_loop_arg(loop));
+    return loops;
+  }
   LsId all = loops.len == 1 ? loops.items[0]
                             : ls_scheduler_apply_to_loops(scheduler, &ls_primitive_fuse, loops).id;
   if (scheduler->refusal)

@@ -224,13 +224,17 @@ LsVerification ls_verifier_check(LsVerifier *verifier, LsArena *arena, int step,
   return cancelled ? (LsVerification){0} : check.result;
 }
 
+void ls_verifier_record(LsVerifier *verifier, int step, GCancellable *cancellable) {
+  LsTimeline *timeline = verifier->timeline;
+  LsVerification result = ls_verifier_check(verifier, timeline->arena, step, cancellable);
+  timeline->steps.items[step]->verdict = result.verdict;
+  timeline->steps.items[step]->verdict_reason = result.reason;
+  LS_EACH (diag, result.diagnostics)
+    ls_timeline_add_diag(timeline, diag, step);
+}
+
 void ls_timeline_verify(LsTimeline *timeline, GCancellable *cancellable) {
   g_autoptr(LsVerifier) verifier = ls_verifier_new(timeline);
-  LS_EACH (step, timeline->steps) {
-    LsVerification result = ls_verifier_check(verifier, timeline->arena, step->index, cancellable);
-    step->verdict = result.verdict;
-    step->verdict_reason = result.reason;
-    LS_EACH (diag, result.diagnostics)
-      ls_timeline_add_diag(timeline, diag, step->index);
-  }
+  LS_EACH (step, timeline->steps)
+    ls_verifier_record(verifier, step->index, cancellable);
 }

@@ -25,6 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LsVerifier, ls_verifier_free)
 LsVerification ls_verifier_check(LsVerifier *verifier, LsArena *arena, int step,
                                  GCancellable *cancellable);
 
-/* Checks every step, and records the verdicts and diagnostics in @timeline, which no other thread
- * may be reading. */
+/* Checks @step, and records the verdict and diagnostics in the timeline, which no other thread may
+ * be reading. */
+void ls_verifier_record(LsVerifier *verifier, int step, GCancellable *cancellable);
+
+/* The same for every step. */
 void ls_timeline_verify(LsTimeline *timeline, GCancellable *cancellable);

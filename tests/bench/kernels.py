@@ -57,8 +57,16 @@ def softmax() -> Kernel:
     return sch.mod, [shape, shape]
 
 
-def build_ours(setting: Setting, name: str, module: Any) -> Any:
+def build_source(setting: Setting, name: str, source: str) -> Any:
     """Builds with the command that the source itself names, which `run --native` uses too."""
+    command = re.findall(r"Build with: (.*) \*/", source)[0].split()
+    library = setting.scratch / f"{name}.so"
+    rest = ["-shared", "-fPIC", "-o", str(library), "-x", "c", "-", "-lm"]
+    subprocess.run(command + rest, input=source, text=True, check=True)
+    return ctypes.CDLL(str(library)).run_main
+
+
+def build_ours(setting: Setting, name: str, module: Any) -> Any:
     source = subprocess.run(
         [setting.loopscope, "emit", "-", "--target", "c"],
         input=module.script(),
@@ -66,11 +74,7 @@ def build_ours(setting: Setting, name: str, module: Any) -> Any:
         text=True,
         check=True,
     ).stdout
-    command = re.findall(r"Build with: (.*) \*/", source)[0].split()
-    library = setting.scratch / f"{name}.so"
-    rest = ["-shared", "-fPIC", "-o", str(library), "-x", "c", "-", "-lm"]
-    subprocess.run(command + rest, input=source, text=True, check=True)
-    return ctypes.CDLL(str(library)).run_main
+    return build_source(setting, name, source)
 
 
 def prepare(make_kernel: Callable[[], Kernel], setting: Setting) -> tuple[Work, Work]:

@@ -78,15 +78,19 @@ static const char *first_difference(LsArena *arena, const LsArguments *expected,
   return NULL;
 }
 
+const char *ls_test_compare_interpreted(LsArena *arena, const LsFunc *func,
+                                        const LsArguments *expected) {
+  const LsArguments *actual = ls_test_inputs(arena, func);
+  const char *trouble = interpret(arena, func, 0, actual);
+  return trouble ? trouble : first_difference(arena, expected, actual);
+}
+
 static const char *compare_text(LsArena *arena, const char *text, const LsArguments *expected) {
   g_autoptr(LsTimeline) timeline = ls_load_text("lowered.py", text, -1, NULL, NULL);
   const LsDiag *error = ls_test_first_error(timeline);
   if (error)
     return ls_format(arena, "it does not read back: %s", error->message);
-  const LsFunc *func = ls_module_entry(ls_test_result(timeline));
-  const LsArguments *actual = ls_test_inputs(arena, func);
-  const char *trouble = interpret(arena, func, 0, actual);
-  return trouble ? trouble : first_difference(arena, expected, actual);
+  return ls_test_compare_interpreted(arena, ls_module_entry(ls_test_result(timeline)), expected);
 }
 
 /* Printing loses the description that a tensorized block stands for. */

@@ -15,6 +15,9 @@ const LsArguments *ls_test_interpret(LsArena *arena, const LsFunc *func, gint64 
 
 /* Each of these says what differs from @expected, or returns NULL. */
 
+const char *ls_test_compare_interpreted(LsArena *arena, const LsFunc *func,
+                                        const LsArguments *expected);
+
 /* Prints each step of the lowering, reads it back and interprets it. */
 const char *ls_test_compare_steps(LsArena *arena, const LsModule *module, LsCodegenOptions options,
                                   const LsArguments *expected);

@@ -1,0 +1,3 @@
+ir_tests += {
+  'compile-random': files('../codegen/compare.c', 'test-random.c'),
+}
