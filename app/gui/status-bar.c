@@ -1,6 +1,7 @@
 #include "app/gui/status-bar.h"
 
 #include "app/gui/support.h"
+#include "ir/load/author/describe.h"
 
 struct _LsStatusBar {
   AdwBin parent_instance;
@@ -54,7 +55,18 @@ static const char *describe_selection(LsArena *arena, LsDocument *document) {
 
 static void show_selection(LsStatusBar *self) {
   g_autoptr(LsArena) arena = ls_arena_new();
-  ls_label_set_message(self->selection, describe_selection(arena, self->document));
+  const char *text = describe_selection(arena, self->document);
+  LsIds ids = ls_document_get_selected_ids(self->document);
+  /* What a tooltip tells the pointer, for those who select by keyboard. */
+  LsDescription node = ids.len == 1
+                           ? ls_describe_node(arena, ls_document_get_timeline(self->document),
+                                              ls_document_get_step(self->document), ids.items[0])
+                           : (LsDescription){0};
+  if (node.origin)
+    ls_list_push(arena, &node.facts, node.origin);
+  LS_EACH (fact, node.facts)
+    text = ls_format(arena, "%s · %s", text, fact);
+  ls_label_set_message(self->selection, text);
 }
 
 static void show_position(LsStatusBar *self) {

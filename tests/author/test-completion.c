@@ -57,6 +57,7 @@ static void test_silence(void) {
   assert_completes(BLOCKS "# sch.|", "");
   assert_completes(BLOCKS "X.|", "");
   assert_completes(BLOCKS "'''\nsch.|", "");
+  assert_completes(BLOCKS "sch.get_block('twice'|", "");
   assert_completes("|", "");
   assert_completes("](.|", "");
 }

@@ -136,8 +136,15 @@ static void test_warns_of_later_lines(void) {
   LsTrial trial = try_move(script, 1, "j", "split", VALUES("None, 4"));
   g_assert_cmpstr(trial.refusal, ==, NULL);
   g_assert_cmpint(trial.step, ==, 2);
-  g_assert_true(g_str_has_prefix(trial.caveat, "line 14 would then fail: "));
+  g_assert_true(g_str_has_prefix(trial.caveat, "line 13 would then fail: "));
   g_assert_cmpstr(try_move(script, 1, "k", "unroll", NO_VALUES).caveat, ==, NULL);
+}
+
+static void test_works_before_a_failed_step(void) {
+  const char *script = SCHEDULED "i, j, k = plan.get_loops('C')\nplan.parallel(k)\n";
+  assert_ends_with(try_move(script, 1, "i", "unroll", NO_VALUES),
+                   "plan.unroll(i)\nplan.parallel(k)\n");
+  g_assert_nonnull(strstr(try_move(script, 1, "k", "parallel", NO_VALUES).refusal, "reduc"));
 }
 
 static void test_bad_values_are_refused(void) {
@@ -226,6 +233,10 @@ static void test_descriptions(void) {
   g_assert_cmpstr(
       describe(focus_on(blur, -1, "x_1")), ==,
       "loop `x_1`; 16 iterations, vectorized; int32, 0 to 15; made by step 2, split x by 16");
+  guint32 use = strstr(blur->source->text, "x_0)") - blur->source->text;
+  g_assert_cmpstr(ls_describe_handle(arena, blur, "x_0", use).facts.items[0], ==,
+                  "3 iterations, serial");
+  g_assert_null(ls_describe_handle(arena, blur, "sch", use).title);
   LsFocus buffer = {
       blur, 5,
       ls_timeline_snapshot(blur, 0)->module->funcs.items[0]->root->block.allocations.items[0]->id};
@@ -245,6 +256,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/moves/leaves-loops-and-shared-helpers", test_leaves_loops_and_shared_helpers);
   g_test_add_func("/moves/stays-in-a-function", test_stays_in_a_function);
   g_test_add_func("/moves/warns-of-later-lines", test_warns_of_later_lines);
+  g_test_add_func("/moves/works-before-a-failed-step", test_works_before_a_failed_step);
   g_test_add_func("/moves/bad-values-are-refused", test_bad_values_are_refused);
   g_test_add_func("/moves/lists-reasons", test_lists_reasons);
   g_test_add_func("/moves/stages", test_stages);

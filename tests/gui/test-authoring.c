@@ -90,6 +90,7 @@ static void test_attaching_with_the_mouse(Driver *driver) {
   g_assert_true(driver_shows("640 B, computed 1.18×"));
   point_at_node(driver, "x_0");
   g_assert_true(driver_shows("rows[10, 16]: 640 B"));
+  g_assert_true(driver_shows("Preview · proved"));
   g_assert_cmpstr(script_text(driver), ==, before);
   driver_send(driver, "mouseup 1");
   g_assert_cmpstr(script_text(driver) + strlen(before), ==, line);

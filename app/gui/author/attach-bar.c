@@ -69,7 +69,7 @@ static void show_points(LsAttachBar *self) {
                                  : g_strdup_printf("`%s` has no attach point at this step: %s",
                                                    block, ls_list_last(refused).trial.refusal);
   ls_label_set_message(self->heading, heading);
-  gtk_label_set_max_width_chars(self->heading, points.len > 0 ? 16 : -1);
+  gtk_label_set_max_width_chars(self->heading, points.len > 0 ? 10 : -1);
   for (int i = 0; i < points.len; i++)
     add_button(self, &points.items[i], i);
 }

@@ -2,8 +2,9 @@
 
 #include "app/gui/job.h"
 #include "app/gui/support.h"
+#include "ir/timeline/verifier.h"
 
-/* Someone who is stepping or typing does not want each state's attach points. */
+/* Someone who is stepping, typing or sweeping the pointer does not want each state examined. */
 #define SEARCH_DELAY_MS 40
 
 typedef struct {
@@ -19,8 +20,9 @@ typedef struct {
 struct _LsAuthor {
   GObject parent_instance;
   LsDocument *document;
-  LsJob listing, searching, previewing, committing;
-  const Request *listed, *searched, *previewed;
+  LsJob listing, searching, previewing, verifying, committing;
+  const Request *listed, *searched;
+  Request *previewed;
   LsFocus focus; /* that all of those are about; only compared, since its timeline is not held */
 };
 
@@ -119,9 +121,38 @@ static void make_preview(LsArena *arena, void *data, GCancellable *cancellable) 
   preview->rows = ls_diff_unified(arena, ls_diff_steps(arena, timeline, base, preview->trial.step));
 }
 
-static void on_previewed(void *self, void *request) {
-  LS_AUTHOR(self)->previewed = request;
+typedef struct {
+  const LsTimeline *timeline;
+  int step;
+  LsVerification result;
+} Check;
+
+static void verify(LsArena *arena, void *data, GCancellable *cancellable) {
+  Check *check = data;
+  g_autoptr(LsVerifier) verifier = ls_verifier_new(check->timeline);
+  check->result = ls_verifier_check(verifier, arena, check->step, cancellable);
+}
+
+static void on_verified(void *self, void *check) {
+  LS_AUTHOR(self)->previewed->preview.verification = &((Check *)check)->result;
   g_signal_emit_by_name(self, "preview-changed");
+}
+
+/* TVM accepts some calls that change the values, so the move is verified too, once it is on show.
+ */
+static void on_previewed(void *owner, void *request) {
+  static const LsJobKind verifying = {verify, on_verified, SEARCH_DELAY_MS};
+  LsAuthor *self = owner;
+  self->previewed = request;
+  ls_job_cancel(&self->verifying);
+  g_signal_emit_by_name(self, "preview-changed");
+  const LsTrial *trial = self->previewed ? &self->previewed->preview.trial : NULL;
+  if (!trial || trial->refusal)
+    return;
+  LsArena *arena = ls_arena_new_holding((LsTimeline *)trial->timeline);
+  Check check = {trial->timeline, trial->step};
+  ls_job_start(&self->verifying, &verifying, self, arena,
+               ls_arena_copy(arena, &check, sizeof check));
 }
 
 static const LsJobKind previewing = {make_preview, on_previewed, 0};
@@ -207,6 +238,7 @@ static void ls_author_finalize(GObject *object) {
   ls_job_clear(&self->listing);
   ls_job_clear(&self->searching);
   ls_job_clear(&self->previewing);
+  ls_job_clear(&self->verifying);
   ls_job_clear(&self->committing);
   g_object_unref(self->document);
   G_OBJECT_CLASS(ls_author_parent_class)->finalize(object);

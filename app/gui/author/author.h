@@ -32,8 +32,9 @@ gboolean ls_author_is_searching(LsAuthor *self);
 
 typedef struct {
   LsTrial trial;
-  LsDiffRows rows;    /* in one column */
-  const char *detail; /* of an attach point, or NULL */
+  LsDiffRows rows;                    /* in one column */
+  const char *detail;                 /* of an attach point, or NULL */
+  const LsVerification *verification; /* NULL until it is known */
 } LsMovePreview;
 
 /* A @move or @point of NULL ends the preview. */

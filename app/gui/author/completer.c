@@ -85,7 +85,8 @@ static void refilter(GtkSourceCompletionProvider *provider, GtkSourceCompletionC
   for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->all)); i++) {
     g_autoptr(LsSuggestion) suggestion = g_list_model_get_item(G_LIST_MODEL(self->all), i);
     const char *found = strstr(suggestion->word, typed);
-    if (found && !g_str_equal(suggestion->text, typed))
+    if (found && (found == suggestion->word || strlen(typed) > 1) &&
+        !g_str_equal(suggestion->text, typed))
       g_ptr_array_insert(matches, found == suggestion->word ? n_leading++ : -1, suggestion);
   }
   g_list_store_splice(G_LIST_STORE(model), 0, g_list_model_get_n_items(model), matches->pdata,

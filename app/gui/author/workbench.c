@@ -107,10 +107,7 @@ static LsStrings describe(LsWorkbench *self, LsArena *arena, LsId node) {
   LsStrings lines = {0};
   if (!description.title)
     return lines;
-  ls_list_push(arena, &lines, description.title);
-  ls_list_extend(arena, &lines, description.facts);
-  if (description.origin)
-    ls_list_push(arena, &lines, description.origin);
+  ls_list_push(arena, &lines, ls_description_text(arena, description));
   LsAttachPoints refused = ls_author_get_refused_points(self->author);
   LS_EACH (point, refused)
     if (point.loop == node)

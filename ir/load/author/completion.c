@@ -222,7 +222,11 @@ LsCompletions ls_complete(LsArena *arena, const char *text, gsize offset,
   Place place = find_place(scratch, text, offset);
   gboolean is_member = !place.quote && place.word > 0 && text[place.word - 1] == '.';
   gboolean is_subscript = place.word > 0 && text[place.word - 1] == '[';
-  gboolean is_worthwhile = !place.in_comment && (is_member || is_subscript || place.callee);
+  gboolean starts_no_name =
+      !place.quote && ((place.word < offset && g_ascii_isdigit(text[place.word])) ||
+                       (place.word > 0 && strchr("\"')]", text[place.word - 1])));
+  gboolean is_worthwhile =
+      !place.in_comment && !starts_no_name && (is_member || is_subscript || place.callee);
   const LsDesk *desk = is_worthwhile ? open_desk(scratch, text, offset, place, options) : NULL;
   if (!desk || !desk->schedule)
     return (LsCompletions){place.word};

@@ -136,3 +136,23 @@ LsDescription ls_describe_node(LsArena *arena, const LsTimeline *timeline, int s
     description.origin = describe_origin(arena, timeline, step, found.id);
   return description;
 }
+
+LsDescription ls_describe_handle(LsArena *arena, const LsTimeline *timeline, const char *name,
+                                 guint32 offset) {
+  LS_EACH (step, timeline->steps) {
+    if (step->span.source != timeline->source || step->span.end < offset || step->parent < 0)
+      continue;
+    LS_EACH (variable, step->variables)
+      if (g_str_equal(variable.name, name))
+        return ls_describe_node(arena, timeline, step->parent, variable.id);
+  }
+  return (LsDescription){0};
+}
+
+const char *ls_description_text(LsArena *arena, LsDescription description) {
+  LsStrings lines = ls_list_copy(arena, description.facts);
+  ls_list_insert(arena, &lines, 0, description.title);
+  if (description.origin)
+    ls_list_push(arena, &lines, description.origin);
+  return ls_strings_join(arena, lines, "\n");
+}

@@ -156,6 +156,13 @@ static gboolean was_there_before(const LsTimeline *before, const LsDiag *diag) {
   return FALSE;
 }
 
+/* As the editor shows it, before the new @lines have pushed it down. */
+static int present_line(const LsDesk *desk, LsSpan lines, LsSpan span) {
+  int added = lines.source->n_lines - desk->focus->timeline->source->n_lines;
+  return ls_span_position(span).line -
+         (span.source == lines.source && span.start >= lines.end ? added : 0);
+}
+
 static void judge(LsArena *arena, const LsDesk *desk, LsTrial *trial) {
   const LsTimeline *timeline = trial->timeline;
   LsSpan lines = find_new_lines(trial->edits, timeline->source);
@@ -164,14 +171,15 @@ static void judge(LsArena *arena, const LsDesk *desk, LsTrial *trial) {
     if (step->parent >= 0 && lies_in(step->span, lines))
       trial->step = step->index;
   LS_EACH (diag, timeline->diagnostics) {
-    if (diag->severity == LS_SEVERITY_NOTE || was_there_before(desk->timeline, diag))
+    gboolean is_ours =
+        lies_in(diag->span, lines) || (trial->step >= 0 && diag->step == trial->step);
+    if (diag->severity == LS_SEVERITY_NOTE || (!is_ours && was_there_before(desk->timeline, diag)))
       continue;
-    gboolean is_ours = lies_in(diag->span, lines) || trial->step < 0 || diag->step == trial->step;
     if (diag->severity == LS_SEVERITY_ERROR && is_ours && !trial->refusal)
       trial->refusal = diag->message;
     else if (diag->severity == LS_SEVERITY_ERROR)
       trial->caveat = ls_format(arena, "line %d would then fail: %s",
-                                ls_span_position(diag->span).line, diag->message);
+                                present_line(desk, lines, diag->span), diag->message);
     else if (!trial->caveat)
       trial->caveat = diag->message;
   }
