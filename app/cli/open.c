@@ -46,10 +46,14 @@ static LsExit print_instead(LsCli *cli) {
 LsExit ls_command_open(LsCli *cli) {
   g_autofree char *view = NULL;
   g_autofree char *screenshot = NULL;
+  g_autofree char *lesson = NULL;
+  g_autofree char *course = NULL;
   const GOptionEntry options[] = {
       {"view", 0, 0, G_OPTION_ARG_STRING, &view, "Start in this view", "diff|graph|tiles|code"},
       {"screenshot", 0, 0, G_OPTION_ARG_FILENAME, &screenshot, "Save the window and exit",
        "OUT.png"},
+      {"lesson", 0, 0, G_OPTION_ARG_STRING, &lesson, "Open this lesson", "NAME|NUMBER"},
+      {"course", 0, 0, G_OPTION_ARG_FILENAME, &course, "Open a folder of lessons", "FOLDER"},
       G_OPTION_ENTRY_NULL,
   };
   if (!ls_cli_parse(cli, LS_OPTION_INPUT | LS_OPTION_STEP, options, 0, 1))
@@ -62,6 +66,8 @@ LsExit ls_command_open(LsCli *cli) {
   if (screenshot)
     return ls_cli_fail(cli, "%s, so no screenshot can be taken%s", obstacle,
                        program ? "; run the command under `xvfb-run`" : "");
+  if (lesson || course)
+    return ls_cli_fail(cli, "%s, but `loopscope course` takes lessons in a terminal", obstacle);
   if (cli->operands.len == 0)
     return ls_cli_fail(cli, "%s. Give a PATH to print its steps, or try `loopscope --help`.",
                        obstacle);

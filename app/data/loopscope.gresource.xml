@@ -3,6 +3,10 @@
   <gresource prefix="/org/loopscope/Loopscope">
     <file>browse/find-bar.ui</file>
     <file>code-view.ui</file>
+    <file>course/course-page.ui</file>
+    <file>course/figure-view.ui</file>
+    <file>course/lesson-card.ui</file>
+    <file>course/lesson-pane.ui</file>
     <file>diff-canvas.ui</file>
     <file>diff-view.ui</file>
     <file>example-card.ui</file>
@@ -53,6 +57,7 @@
     <file alias="ls-error-symbolic.svg">icons/ls-error-symbolic.svg</file>
     <file alias="ls-graph-symbolic.svg">icons/ls-graph-symbolic.svg</file>
     <file alias="ls-match-symbolic.svg">icons/ls-match-symbolic.svg</file>
+    <file alias="ls-open-goal-symbolic.svg">icons/ls-open-goal-symbolic.svg</file>
     <file alias="ls-proved-symbolic.svg">icons/ls-proved-symbolic.svg</file>
     <file alias="ls-tiles-symbolic.svg">icons/ls-tiles-symbolic.svg</file>
     <file alias="org.loopscope.Loopscope.svg">icons/org.loopscope.Loopscope.svg</file>

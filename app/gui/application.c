@@ -126,6 +126,11 @@ static int ls_application_command_line(GApplication *application,
   g_variant_dict_lookup(options, "screenshot", "^&ay", &screenshot);
   g_variant_dict_lookup(options, "trace", "^&ay", &trace);
   g_variant_dict_lookup(options, G_OPTION_REMAINING, "^a&ay", &paths);
+  const char *course = NULL, *lesson = NULL;
+  g_variant_dict_lookup(options, "course", "^&ay", &course);
+  g_variant_dict_lookup(options, "lesson", "&s", &lesson);
+  if (paths && (course || lesson))
+    return fail("a window opens a PATH or a lesson, not both");
   if (paths && paths[1])
     return fail("a window opens one PATH");
   if (screenshot)
@@ -146,6 +151,11 @@ static int ls_application_command_line(GApplication *application,
   ls_document_set_opening_step(ls_window_get_document(window), step);
   if (g_variant_dict_contains(options, "lower"))
     g_action_group_activate_action(G_ACTION_GROUP(window), "lower", NULL);
+  g_autoptr(GError) error = NULL;
+  if ((course || lesson) && !ls_window_open_course(window, course, lesson, &error)) {
+    gtk_window_destroy(GTK_WINDOW(window));
+    return fail("%s", error->message);
+  }
   if (paths)
     ls_window_open(window, paths[0], trace);
   gtk_window_present(GTK_WINDOW(window));
@@ -173,6 +183,8 @@ static void ls_application_init(LsApplication *self) {
       {"flags", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Use these, not AUTOFUSE_DFX_FLAGS", "FLAGS"},
       {"machine", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Model costs for this machine",
        "host|ascend910b3|FILE"},
+      {"lesson", 0, 0, G_OPTION_ARG_STRING, NULL, "Open this lesson", "NAME|NUMBER"},
+      {"course", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Open a folder of lessons", "FOLDER"},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, "[PATH]"},
       G_OPTION_ENTRY_NULL,
   };

@@ -39,11 +39,13 @@ gui_sources = files(
   'welcome.c',
   'window-actions.c',
   'window-files.c',
+  'window-report.c',
   'window.c',
 )
 subdir('browse')
 subdir('graph')
 subdir('author')
+subdir('course')
 subdir('memory')
 subdir('tiles')
 
@@ -54,8 +56,8 @@ gui_dep = declare_dependency(
     gui_sources,
     gui_resources,
     c_args: gtk_arguments,
-    dependencies: [draw_dep, gtk_dependencies],
+    dependencies: [course_dep, draw_dep, gtk_dependencies],
   ),
   compile_args: gtk_arguments,
-  dependencies: [draw_dep, gtk_dependencies],
+  dependencies: [course_dep, draw_dep, gtk_dependencies],
 )

@@ -1,5 +1,6 @@
 #include "app/gui/problem-card.h"
 
+#include "app/gui/course/study.h"
 #include "app/gui/fix-row.h"
 #include "app/gui/support.h"
 
@@ -7,7 +8,7 @@ struct _LsProblemCard {
   AdwBin parent_instance;
   GtkImage *icon;
   GtkLabel *message, *code, *notes, *why;
-  GtkButton *inspect, *place;
+  GtkButton *inspect, *place, *lesson;
   GtkBox *fixes, *other_fixes;
 };
 
@@ -44,6 +45,17 @@ static void show_fixes(LsProblemCard *self, LsFixes fixes, int position) {
     gtk_box_append(self->other_fixes, ls_fix_row_new(&fixes.items[i], position, i));
 }
 
+static void link_to_lesson(LsProblemCard *self, const LsCode *code) {
+  const LsLesson *lesson = ls_course_find_explanation(ls_built_in_course(), code);
+  if (!lesson)
+    return;
+  g_autofree char *label = g_strconcat("Lesson: ", lesson->title, NULL);
+  gtk_button_set_label(self->lesson, label);
+  gtk_actionable_set_action_target(GTK_ACTIONABLE(self->lesson), "s", lesson->name);
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(self->lesson), "win.explain");
+  gtk_widget_show(GTK_WIDGET(self->lesson));
+}
+
 GtkWidget *ls_problem_card_new(const LsDiag *diag, int position) {
   LsProblemCard *self = g_object_new(LS_TYPE_PROBLEM_CARD, NULL);
   g_autoptr(LsArena) arena = ls_arena_new();
@@ -64,6 +76,7 @@ GtkWidget *ls_problem_card_new(const LsDiag *diag, int position) {
   gtk_actionable_set_action_name(GTK_ACTIONABLE(self->place), "win.show-problem");
   gtk_widget_set_visible(GTK_WIDGET(self->inspect), diag->comparison != NULL);
 
+  link_to_lesson(self, diag->code);
   show_fixes(self, diag->fixes, position);
   return GTK_WIDGET(self);
 }
@@ -78,6 +91,7 @@ static void ls_problem_card_class_init(LsProblemCardClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, why);
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, inspect);
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, place);
+  gtk_widget_class_bind_template_child(widget_class, LsProblemCard, lesson);
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, fixes);
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, other_fixes);
   gtk_widget_class_bind_template_callback(widget_class, on_inspect);

@@ -156,14 +156,24 @@ void ls_script_pane_focus(LsScriptPane *self) {
   gtk_widget_grab_focus(GTK_WIDGET(self->text));
 }
 
+static void lead_cursor_to(LsScriptPane *self, const GtkTextIter *place) {
+  self->leading = TRUE;
+  gtk_text_buffer_place_cursor(self->buffer, place);
+  self->leading = FALSE;
+  ls_text_view_reveal(self->text, place);
+}
+
+void ls_script_pane_focus_end(LsScriptPane *self) {
+  GtkTextIter end;
+  gtk_text_buffer_get_end_iter(self->buffer, &end);
+  lead_cursor_to(self, &end);
+  ls_script_pane_focus(self);
+}
+
 void ls_script_pane_go_to(LsScriptPane *self, LsSpan span) {
   GtkTextIter start, end;
-  if (!ls_script_locate(self->script, span, &start, &end))
-    return;
-  self->leading = TRUE;
-  gtk_text_buffer_place_cursor(self->buffer, &start);
-  self->leading = FALSE;
-  ls_text_view_reveal(self->text, &start);
+  if (ls_script_locate(self->script, span, &start, &end))
+    lead_cursor_to(self, &start);
 }
 
 static void on_opened(LsScriptPane *self) {

@@ -14,3 +14,6 @@ void ls_script_pane_bind(LsScriptPane *self, LsDocument *document);
 void ls_script_pane_go_to(LsScriptPane *self, LsSpan span);
 
 void ls_script_pane_focus(LsScriptPane *self);
+
+/* The same with the cursor at the end of the script, which leaves the step as it is. */
+void ls_script_pane_focus_end(LsScriptPane *self);

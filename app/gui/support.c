@@ -198,11 +198,10 @@ static void on_file_response(GtkWidget *owner, int response, GtkFileChooser *cho
   g_object_set_data(G_OBJECT(owner), "chooser", NULL);
 }
 
-void ls_choose_file(GtkWidget *owner, const char *title, const char *suggestion,
-                    LsFileChosen chosen) {
+static void choose(GtkWidget *owner, const char *title, GtkFileChooserAction action,
+                   const char *suggestion, LsFileChosen chosen) {
   GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
-      title, GTK_WINDOW(gtk_widget_get_root(owner)),
-      suggestion ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+      title, GTK_WINDOW(gtk_widget_get_root(owner)), action, NULL, NULL);
   if (suggestion)
     gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), suggestion);
   g_object_set_data(G_OBJECT(chooser), "chosen", chosen);
@@ -210,6 +209,16 @@ void ls_choose_file(GtkWidget *owner, const char *title, const char *suggestion,
   ls_watch(chooser, "response", on_file_response, owner);
   gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+void ls_choose_file(GtkWidget *owner, const char *title, const char *suggestion,
+                    LsFileChosen chosen) {
+  choose(owner, title, suggestion ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN,
+         suggestion, chosen);
+}
+
+void ls_choose_folder(GtkWidget *owner, const char *title, LsFileChosen chosen) {
+  choose(owner, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, chosen);
 }
 
 void ls_toast(GtkWidget *widget, const char *text) {

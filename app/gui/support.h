@@ -71,6 +71,7 @@ const char *ls_severity_class(LsSeverity severity);
 typedef void (*LsFileChosen)(void *owner, const char *path);
 void ls_choose_file(GtkWidget *owner, const char *title, const char *suggestion,
                     LsFileChosen chosen);
+void ls_choose_folder(GtkWidget *owner, const char *title, LsFileChosen chosen);
 
 /* Shows @text for a moment at the foot of the window that holds @widget. */
 void ls_toast(GtkWidget *widget, const char *text);

@@ -36,7 +36,9 @@ static void save(LsWindow *self) {
     save_as(self);
 }
 
+/* A lesson's script has none once the study has saved it. */
 static gboolean has_edits(LsWindow *self) {
+  ls_study_save(self->study);
   return gtk_text_buffer_get_modified(ls_script_get_buffer(self->script));
 }
 

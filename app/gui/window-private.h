@@ -4,7 +4,10 @@
 #include "app/gui/author/command-palette.h"
 #include "app/gui/author/workbench.h"
 #include "app/gui/code-view.h"
+#include "app/gui/course/course-page.h"
+#include "app/gui/course/lesson-pane.h"
 #include "app/gui/diff-view.h"
+#include "app/gui/job.h"
 #include "app/gui/graph-view.h"
 #include "app/gui/match-view.h"
 #include "app/gui/memory/recovery-bar.h"
@@ -47,12 +50,21 @@ struct _LsWindow {
   LsMatchView *match_view;
   LsProblems *problems;
   LsStatusBar *status_bar;
+  LsCoursePage *course_page;
+  LsLessonPane *lesson_pane;
+  GMenu *lessons_menu;
 
   LsDocument *document;
   LsScript *script;
   LsDeparture departure;
   int shown_problem;     /* the one that F8 last went to, or -1 */
   gboolean had_problems; /* errors or warnings, when the diagnostics last changed */
+
+  LsStudy *study;
+  GtkWidget *page_before_course;
+  int usual_sidebar_width, usual_steps_height; /* while a lesson has changed them; else 0 */
+  LsJob reporting;
+  AdwToast *report_toast;
 };
 
 /* window-files.c: opening, saving and closing. */
@@ -72,3 +84,12 @@ void ls_window_init_actions(LsWindow *self);
 /* author/window-commands.c: the palette, and the actions that write calls. */
 void ls_window_class_init_commands(GtkWidgetClass *widget_class);
 void ls_window_init_commands(LsWindow *self);
+
+/* course/window-course.c: the list of lessons, and moving between them. */
+void ls_window_class_init_course(GtkWidgetClass *widget_class);
+void ls_window_init_course(LsWindow *self);
+
+/* window-report.c: exporting a report. */
+void ls_window_class_init_report(GtkWidgetClass *widget_class);
+void ls_window_init_report(LsWindow *self);
+void ls_window_stop_report(LsWindow *self);

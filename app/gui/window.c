@@ -78,8 +78,10 @@ LsDocument *ls_window_get_document(LsWindow *self) {
 static void ls_window_dispose(GObject *object) {
   LsWindow *self = LS_WINDOW(object);
   ls_window_clear_departure(self);
+  ls_window_stop_report(self);
   g_action_map_remove_action(G_ACTION_MAP(self), "problems"); /* which holds the panel */
   G_OBJECT_CLASS(ls_window_parent_class)->dispose(object);
+  g_clear_object(&self->study);
   g_clear_object(&self->document);
 }
 
@@ -118,6 +120,8 @@ static void ls_window_class_init(LsWindowClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsWindow, sidebar_split);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, steps_split);
   ls_window_class_init_commands(widget_class);
+  ls_window_class_init_course(widget_class);
+  ls_window_class_init_report(widget_class);
   ls_window_class_init_files(widget_class);
   ls_window_class_init_actions(widget_class);
 }
@@ -143,5 +147,7 @@ static void ls_window_init(LsWindow *self) {
   ls_watch(self->document, "timeline-changed", show_banner, self);
   ls_window_init_files(self);
   ls_window_init_actions(self);
+  ls_window_init_course(self);
+  ls_window_init_report(self);
   ls_window_init_commands(self);
 }

@@ -23,3 +23,8 @@ gboolean ls_window_show_view(LsWindow *self, const char *name);
 /* Has the window take up the remembered size, style and recent files, keep them up to date, and
  * keep drafts of unsaved text. @path is the file that it is about to open, or NULL. */
 void ls_window_use_memory(LsWindow *self, const char *path);
+
+/* Shows the lessons in @folder, or with NULL the built-in ones, and opens @lesson unless that is
+ * NULL. FALSE with @error set if either does not exist. */
+gboolean ls_window_open_course(LsWindow *self, const char *folder, const char *lesson,
+                               GError **error);

@@ -34,7 +34,7 @@ static void test_measures(void) {
       {"spread(Y, threadIdx*) > 1", FALSE, "`Y` lies in no threadIdx loop"},
       {"guards() == 2", TRUE, "2 guards"},
       {"nests() == 1", TRUE, "1 loop nest"},
-      {"temporaries(*) == 1", TRUE, "1 temporary: `E`"},
+      {"temporaries(*) == 1", TRUE, "1 temporary: `E_local`"},
       {"live(@local) == 6", TRUE, "6 elements in `local` memory"},
       {"live(@shared) == 0", TRUE},
       {"accumulator_bits() >= 32", FALSE, "`Y` accumulates in float16"},

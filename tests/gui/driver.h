@@ -21,6 +21,7 @@ void add_checking_tests(void);
 void add_match_tests(void);
 void add_authoring_tests(void);
 void add_memory_tests(void);
+void add_course_tests(void);
 
 /* Whether LeakSanitizer minds what this thread allocates from now on. */
 void check_for_leaks(gboolean check);

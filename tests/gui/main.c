@@ -51,6 +51,7 @@ int main(int argc, char **argv) {
   add_match_tests();
   add_authoring_tests();
   add_memory_tests();
+  add_course_tests();
   int status = g_test_run();
   remove_tree(home);
   return status;

@@ -20,6 +20,7 @@ window_tests = executable(
     'main.c',
     'test-authoring.c',
     'test-checking.c',
+    'test-course.c',
     'test-editing.c',
     'test-match.c',
     'test-memory.c',
