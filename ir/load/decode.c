@@ -102,8 +102,8 @@ static void drop_colours(GString *text) {
   char *kept = text->str;
   for (const char *at = text->str; *at;) {
     const char *end =
-        at[0] == '\033' && at[1] == '[' ? at + 2 + strspn(at + 2, "0123456789;") : NULL;
-    if (end && *end == 'm')
+        at[0] == '\033' && at[1] == '[' ? at + 2 + strspn(at + 2, "0123456789;?") : NULL;
+    if (end && g_ascii_isalpha(*end))
       at = end + 1;
     else
       *kept++ = *at++;

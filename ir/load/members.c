@@ -125,8 +125,41 @@ LsModuleText *ls_cut_into_members(LsArena *arena, const LsSource *source, gboole
     return NULL;
   for (int i = 0; i < printed.members.len; i++)
     trim(&printed.members.items[i].text);
+  ls_list_last(printed.members).is_last = TRUE;
   printed.dialect = ls_dialect_of_text(source->text);
   return ls_arena_copy(arena, &printed, sizeof printed);
+}
+
+static gboolean is_unread_kernel(const LsMember *member) {
+  return member->kind == LS_MEMBER_KERNEL && !member->func;
+}
+
+static int line_at(const LsSource *source, guint32 offset) {
+  return ls_span_position((LsSpan){source, offset, offset}).line;
+}
+
+LsModuleText *ls_unread_kernels(LsArena *arena, LsArena *owner, const LsModuleText *printed) {
+  const LsSource *whole = printed->prelude.source;
+  LsModuleText *copy = ls_arena_copy(arena, printed, sizeof *printed);
+  copy->members = ls_list_copy(arena, printed->members);
+  g_autoptr(GString) text = g_string_new_len(whole->text, printed->prelude.end);
+  int line = line_at(whole, printed->prelude.end);
+  for (int i = 0; i < copy->members.len; i++) {
+    LsSpan *span = &copy->members.items[i].text;
+    if (!is_unread_kernel(&copy->members.items[i]))
+      continue;
+    for (int first = line_at(whole, span->start); line < first; line++)
+      g_string_append_c(text, '\n');
+    line = line_at(whole, span->end);
+    guint32 start = text->len;
+    g_string_append_len(text, whole->text + span->start, span->end - span->start);
+    *span = (LsSpan){NULL, start, text->len};
+  }
+  copy->prelude.source = ls_source_new(owner, whole->name, text->str, text->len);
+  for (int i = 0; i < copy->members.len; i++)
+    if (is_unread_kernel(&copy->members.items[i]))
+      copy->members.items[i].text.source = copy->prelude.source;
+  return copy;
 }
 
 gboolean ls_same_text(LsSpan a, LsSpan b) {

@@ -31,7 +31,6 @@ typedef struct {
 } Reading;
 
 typedef struct {
-  const LsModuleText *printed;
   LsPy *py;
   LsPyScope *scope;
   const LsMember *member;
@@ -56,7 +55,7 @@ static Evaluator evaluator_new(LsArena *arena, const Reading *reading) {
   ls_py_try(py, run_prelude, (void *)&printed->prelude);
   LsPyScope *scope = ls_py_scope_new(py, ls_py_globals(py));
   scope->class_name = printed->class_name ? ls_py_name(py, printed->class_name) : NULL;
-  return (Evaluator){printed, py, scope};
+  return (Evaluator){py, scope};
 }
 
 static void evaluate_member(LsPy *py, void *data) {
@@ -118,7 +117,7 @@ static Outcome read_member(Evaluator *self, const LsMember *member) {
 
   LsDiag *diag = error->diag;
   if (ls_diag_is(diag, "input/syntax")) {
-    if (is_on_last_line(diag->span))
+    if (member->is_last && is_on_last_line(diag->span))
       blame_truncation(arena, diag);
   } else if (ls_fault_is_tolerable(diag)) {
     diag = ls_kept_as_text(arena, diag,
@@ -184,6 +183,23 @@ static void read_kernels(LsArena *arena, Reading *reading) {
       g_thread_join(workers[i].thread);
     ls_arena_adopt(arena, workers[i].arena, (GDestroyNotify)ls_arena_free);
   }
+}
+
+/* A later snapshot may borrow the few kernels that are new here. They are read from an excerpt, so
+ * that it need not keep this one's whole text as well. */
+static void read_kernels_apart(LsArena *arena, Reading *reading) {
+  LsArena *owner = ls_arena_adopt(arena, ls_arena_new(), (GDestroyNotify)ls_arena_free);
+  g_autoptr(LsArena) scratch = ls_arena_new();
+  LsModuleText *whole = reading->printed;
+  if (reading->batches.len == 0)
+    return;
+  reading->printed = ls_unread_kernels(scratch, owner, whole);
+  read_kernels(owner, reading);
+  for (int i = 0; i < whole->members.len; i++) {
+    whole->members.items[i].func = reading->printed->members.items[i].func;
+    whole->members.items[i].owner = reading->printed->members.items[i].owner;
+  }
+  reading->printed = whole;
 }
 
 /* For each member of @printed, the kernel of @other that has the same text, or NULL. */
@@ -265,7 +281,10 @@ static void read_module(LsTimeline *timeline, LsModuleText *printed, const LsLoa
   Reading reading = {printed, options->cancellable,
                      ls_new_array(scratch, Outcome, printed->members.len)};
   plan_batches(scratch, &reading);
-  read_kernels(arena, &reading);
+  if (timeline->lenders)
+    read_kernels_apart(arena, &reading);
+  else
+    read_kernels(arena, &reading);
   timeline->dialect = MAX(timeline->dialect, (LsDialect)reading.dialect);
   LsRelaxReader *relax = ls_relax_reader_new(arena);
   LsModule module = {.attrs = read_other_members(arena, &reading, relax),

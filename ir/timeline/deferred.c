@@ -286,6 +286,15 @@ void ls_timeline_inherit(LsTimeline *timeline, const LsTimeline *earlier) {
   }
 }
 
+/* @span is in a copy of @text that has the same lines. */
+static LsSpan place_within(LsSpan text, LsSpan span) {
+  int own = ls_span_position(span).line;
+  int number = MIN(ls_span_position(text).line + own - 1, text.source->n_lines);
+  LsSpan line = ls_source_line(text.source, number);
+  guint32 start = line.start + span.start - ls_source_line(span.source, own).start;
+  return (LsSpan){text.source, MIN(start, line.end), MIN(start + span.end - span.start, line.end)};
+}
+
 void ls_timeline_settle(LsTimeline *timeline) {
   LS_EACH (step, timeline->steps) {
     LsDeferredStep *slot = step->deferred;
@@ -298,10 +307,8 @@ void ls_timeline_settle(LsTimeline *timeline) {
     LS_EACH (diag, slot->summary->diagnostics) {
       LsDiag *copy = ls_arena_copy(timeline->arena, diag, sizeof *diag);
       copy->step = step->index;
-      LsSpan text = slot->origin.text;
-      if (text.source && diag->span.source)
-        copy->span = (LsSpan){text.source, MIN(text.start + diag->span.start, text.end),
-                              MIN(text.start + diag->span.end, text.end)};
+      if (slot->origin.text.source && diag->span.source)
+        copy->span = place_within(slot->origin.text, diag->span);
       copy->notes.capacity = copy->labels.capacity = copy->fixes.capacity = 0;
       ls_list_push(timeline->arena, &timeline->diagnostics, copy);
     }

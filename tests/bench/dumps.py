@@ -12,7 +12,7 @@ from pathlib import Path
 from tests.bench import modules
 from tests.bench.race import Row, Setting, Work
 
-FUNCTIONS = 1100
+FUNCTIONS = 1260
 """As many as make a module of 2.5 MB."""
 
 Command = list[str | Path]

@@ -29,6 +29,24 @@ static void test_old_printers(void) {
   assert_shows(timeline, 2, "vr, vc = T.axis.remap(\"SR\", [r, c])");
 }
 
+static void test_tvmscript_of_every_age(void) {
+  g_autoptr(LsTimeline) timeline = ls_test_load_file("fixtures/dumps/tvmscript");
+  assert_shows(timeline, 0, "for i0, i1 in T.grid(4, 8):\n            with T.block(\"twice\")");
+  assert_shows(timeline, 0, "vx_1 = T.axis.reduce(8, 7 - x)");
+  assert_shows(timeline, 0, "for x in T.unroll(8):");
+  assert_shows(timeline, 0, "tmp[x] = src_1[x + 8]");
+  assert_shows(timeline, 1, "row: T.int32 = tx * 8");
+  assert_shows(timeline, 1, "acc[0] = acc[0] + T.exp(src[row + x])");
+  assert_shows(timeline, 2, "T.reduce(T.region(acc[0, 0], 1, 16, 16), T.region(top[0], 2, 16)");
+  assert_shows(timeline, 3, "rows = T.decl_buffer((2, 16), data=src_data)");
+  assert_shows(timeline, 3, "halves = T.decl_buffer((4, 16), \"float16\", data=src_data)");
+  /* What is not modelled stays as text, and its body is still read. */
+  assert_shows(timeline, 3, "registers\"):\n                total[0] = T.cuda.__shfl_sync(");
+  g_assert_cmpint(timeline->diagnostics.len, ==, 2);
+  LS_EACH (diag, timeline->diagnostics)
+    g_assert_true(ls_diag_is(diag, "input/kept-as-text"));
+}
+
 static void test_autofuse(void) {
   g_autoptr(LsTimeline) timeline = ls_test_load_file("fixtures/dumps/autofuse");
   g_assert_cmpint(timeline->diagnostics.len, ==, 0);
@@ -131,6 +149,7 @@ static void test_deep_nesting(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/dumps/old-printers", test_old_printers);
+  g_test_add_func("/dumps/tvmscript-of-every-age", test_tvmscript_of_every_age);
   g_test_add_func("/dumps/autofuse", test_autofuse);
   g_test_add_func("/dumps/recording-of-format-1", test_recording_of_format_1);
   g_test_add_func("/dumps/database", test_database);

@@ -1,6 +1,7 @@
 """Pass dumps made by the real TVM: a CPU kernel, a GPU kernel and a Relax model."""
 
 import contextlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -52,13 +53,13 @@ class Perceptron(nn.Module):  # type: ignore[misc]
         return nn.op.softmax(self.scores(nn.op.relu(self.hidden(x))))
 
 
-def relax_model() -> tuple[Any, Any]:
-    spec = {"forward": {"x": nn.spec.Tensor(("batch", 8), "float32")}}
+def relax_model(batch: int | str = "batch") -> tuple[Any, Any]:
+    spec = {"forward": {"x": nn.spec.Tensor((batch, 8), "float32")}}
     module, _ = Perceptron().export_tvm(spec=spec)
     return relax.get_pipeline("zero")(module), "llvm"
 
 
-PROGRAMS = {"cpu": cpu_kernel, "gpu": gpu_kernel, "relax": relax_model}
+PROGRAMS: dict[str, Callable[[], tuple[Any, Any]]] = {"cpu": cpu_kernel, "gpu": gpu_kernel, "relax": relax_model}
 
 
 def write_dump(name: str, folder: Path) -> None:

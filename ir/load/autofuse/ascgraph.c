@@ -20,7 +20,7 @@ typedef struct {
   Section section;
   LsOpNode *node;
   const char *parent; /* the key of the heading that the lines below belong to, or NULL */
-  int parent_indent;
+  int parent_indent, node_indent;
   LsStrings outputs; /* the node's, as "y" or "y[1]" */
 } Reader;
 
@@ -211,6 +211,11 @@ static void read_line(Reader *self, LsSpan span) {
   const char *colon = self->section == NODES ? strrchr(line, ':') : strchr(line, ':');
   if (read_heading(self, line) || self->section == OUTSIDE)
     return;
+  /* Whatever else starts at the margin is the text of a log or a post. */
+  if (self->section == NODES && self->node_indent > 0 && indent == 0 && g_ascii_isalnum(*line)) {
+    self->section = OUTSIDE;
+    return;
+  }
   if (self->section == NODES && *line == '.' && self->node) {
     /* The first generation goes on with an operator's attributes at the left margin. */
     if (indent == 0 && self->node->attrs.len > 0 &&
@@ -219,6 +224,7 @@ static void read_line(Reader *self, LsSpan span) {
     else
       read_field(self, line, indent);
   } else if (colon && self->section == NODES) {
+    self->node_indent = indent;
     read_node(self, line, colon, span);
   } else if (colon && self->section == AXES) {
     read_axis(self, line, colon);
@@ -230,7 +236,7 @@ static void read_line(Reader *self, LsSpan span) {
 
 gboolean ls_is_ascgraph(const LsSource *source) {
   return strstr(source->text, "Graph: ") &&
-         g_regex_match_simple("^[ \\t]*+Graph: .*+\\n\\s*+(Sizes:|====)", source->text,
+         g_regex_match_simple("^[ \\t]*+Graph: [^\\n]*+\\n\\s*+(Sizes:|====)", source->text,
                               G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 

@@ -228,15 +228,25 @@ static void read_graph(Reader *self, const LsProtoField *graph, int group) {
 }
 
 gboolean ls_is_ge_graph(const LsSource *source) {
-  /* A few scalar fields, such as the version, may come before the graph. */
   return strstr(source->text, "graph {") &&
-         g_regex_match_simple("\\A\\s*+((\\w++: |#)[^\\n]*+\\s++){0,12}graph \\{", source->text,
-                              G_REGEX_RAW, 0);
+         g_regex_match_simple("^[ \\t]*+graph \\{\\s*+(\\w++(:| \\{)|\\}|\\z)", source->text,
+                              G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+/* The lines of a log or a post around the graph become blank. */
+static const LsSource *without_prose(LsArena *arena, const LsSource *source) {
+  g_autoptr(GRegex) prose =
+      g_regex_new("^(?![\\s}#]|\\w++(?: \\{|: \"|: \\S++\\s*?$))[^\\n]++",
+                  G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
+  g_autofree char *text = g_regex_replace_literal(prose, source->text, -1, 0, "", 0, NULL);
+  return text ? ls_source_new(arena, source->name, text, strlen(text)) : source;
 }
 
 const LsOpGraph *ls_read_ge_graph(LsArena *arena, const LsSource *source, LsDiags *diags) {
   LsDiag *error;
   LsProtoField model = ls_proto_parse(arena, source, &error);
+  if (error)
+    model = ls_proto_parse(arena, without_prose(arena, source), &error);
   const LsProtoField *root = ls_proto_find(&model, "graph");
   Reader reader = {arena, ls_op_graph_new(arena, ls_proto_value(root, "name"))};
   reader.builder = ls_graph_builder_new(reader.graph);

@@ -74,6 +74,11 @@ static gboolean uses(const char *code, const char *name) {
   return FALSE;
 }
 
+static gboolean is_tvmscript(const char *code) {
+  return uses(code, "T") || uses(code, "R") || uses(code, "ty") ||
+         (uses(code, "tir") && !strstr(code, "tir.Schedule"));
+}
+
 static gboolean starts_function(const Statement *statement) {
   return *statement->code == '@' || starts_with_word(statement->code, "def") ||
          starts_with_word(statement->code, "class");
@@ -93,17 +98,22 @@ static int last_use(Statements all, int from, const char *name) {
 
 /* A line of TVMScript that only describes its scope, so that another statement must follow. */
 static gboolean is_declaration(const Statement *statement) {
-  static const char *const starts[] = {"T.reads",      "T.writes",      "T.where",    "T.func_attr",
-                                       "T.block_attr", "T.sblock_attr", "with T.init"};
-  for (gsize i = 0; i < G_N_ELEMENTS(starts); i++)
-    if (g_str_has_prefix(statement->code, starts[i]))
-      return TRUE;
-  return !is_header(statement) && statement->binds.len > 0 && uses(statement->code, "T");
+  static const char *const calls[] = {".reads(",      ".writes(",       ".where(", ".func_attr(",
+                                      ".block_attr(", ".sblock_attr(",  ".init(",  ".bind(",
+                                      ".attr(",       ".launch_thread("};
+  const char *call = strchr(statement->code, '.');
+  if (!call || !is_tvmscript(statement->code))
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS(calls); i++)
+    if (g_str_has_prefix(call, calls[i]))
+      return !is_header(statement) || strstr(call, ".init(");
+  return !is_header(statement) && statement->binds.len > 0;
 }
 
 static int end_of_definition(Statements all, int header) {
   gboolean is_class = starts_with_word(all.items[header].code, "class");
-  gboolean is_script = header > 0 && *all.items[header - 1].code == '@';
+  gboolean is_script =
+      is_tvmscript(all.items[header].code) || (header > 0 && *all.items[header - 1].code == '@');
   int end = header;
   for (int i = header + 1; i < all.len; i = all.items[i].reach + 1) {
     const Statement *next = &all.items[i];
@@ -113,15 +123,29 @@ static int end_of_definition(Statements all, int header) {
       break;
     if (starts_with_word(next->code, "return"))
       return i;
-    if (is_class || (is_script && (uses(next->code, "T") || uses(next->code, "R"))))
+    if (is_class || (is_script && is_tvmscript(next->code)))
       end = next->reach;
+  }
+  return end;
+}
+
+/* An init holds stores of constants, and a dataflow block ends by naming its outputs. */
+static int end_by_content(Statements all, int header) {
+  int end = header + 1;
+  if (strstr(all.items[header].code, ".init(")) {
+    while (end + 1 < all.len && strstr(all.items[end + 1].code, "] = ") &&
+           !strchr(strstr(all.items[end + 1].code, "] = "), '['))
+      end++;
+  } else if (strstr(all.items[header].code, "R.dataflow(")) {
+    while (end + 1 < all.len && !g_str_has_prefix(all.items[end].code, "R.output("))
+      end++;
   }
   return end;
 }
 
 /* The suites after @header have been measured. */
 static int end_of_suite(Statements all, int header) {
-  int end = header + 1;
+  int end = end_by_content(all, header);
   while (end + 1 < all.len && is_declaration(&all.items[end]))
     end = all.items[end].reach + 1;
   if (starts_function(&all.items[header])) {

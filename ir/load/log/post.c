@@ -15,7 +15,7 @@ static const char OPENER[] =
     "^(?:(?:import|from) [\\w.]++(?: (?:import|as) .*+|, .*+)?$|"
     "(?:def|class|for|with|if|elif|while|except) .*(?::|[,(])(?: *+#.*+)?$|(?:else|try|finally):|"
     "return\\b[^.]*+(?:\\.\\w[^.]*+)*+$|assert |@[\\w.]++(?:\\(.*)?$|"
-    "[A-Za-z_(][\\w.]*+(?:, ?\\w++)*+,?\\)?(?:: T\\.\\S++)? *+[-+*/]?= *+[^\\s=]|"
+    "[A-Za-z_(][\\w.]*+(?:, ?\\w++)*+,?\\)? *+[-+*/]?= *+[^\\s=]|\\w++: [TR]\\.|"
     "[A-Za-z_][\\w.]*+\\[.*\\] *+[-+*]?= |[A-Za-z_][\\w.]*+[\\[(].*[(),](?: *+#.*+)?$)";
 
 static int count_brackets(const char *line) {
@@ -106,7 +106,7 @@ static gboolean starts_with_prose(const LsSource *source) {
   return g_regex_match_simple(
       "\\A(?:[ "
       "\\t]*+(?:#.*+)?\\r?\\n)*+(?!(?:import|from|def|class|for|with|if|while|assert|try)\\b)"
-      "(?:\\[\\d|\\$ |[A-Za-z\\x80-\\xff*][^\\s=(\\[]*+(?:[,:!]\\r?\\n| [^\\s=(\\[+*/-]))",
+      "(?:\\[\\d|\\$ |[A-Za-z\\x80-\\xff*][^\\s=(\\[]*+(?:(?<=[,!])\\r?\\n| [^\\s=(\\[+*/-]))",
       source->text, G_REGEX_RAW, 0);
 }
 

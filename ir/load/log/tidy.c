@@ -9,6 +9,8 @@ enum {
   SNIFFED_BYTES = 64 << 10,
 };
 
+#define BY_LINE (G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_LF)
+
 /* How lines start that TVM, CANN and scripts write at the left margin. Whatever stands before one
  * was put there by a logger, pytest, a CI runner or a quotation. */
 static const char ANCHOR[] =
@@ -36,12 +38,12 @@ static GRegex *generalise(const char *prefix) {
       g_regex_replace_literal(varying, escaped, -1, 0, "(?:\\d++|[A-Z]{4,7})", 0, NULL);
   gsize n_spaces = strlen(prefix) - MIN(strlen(mark), strlen(prefix));
   g_autofree char *pattern = g_strdup_printf("^%s[ \\t]{0,%zu}", general, n_spaces);
-  return g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  return g_regex_new(pattern, BY_LINE, 0, NULL);
 }
 
 /* Of the first anchor whose prefix the next line has too. NULL if there is none. */
 static GRegex *find_marked_prefix(const char *text, gssize length) {
-  g_autoptr(GRegex) anchor = g_regex_new(ANCHOR, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GRegex) anchor = g_regex_new(ANCHOR, BY_LINE, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
   g_regex_match_full(anchor, text, length, 0, 0, &match, NULL);
   for (int i = 0; i < MAX_ANCHORS && g_match_info_matches(match); i++) {
@@ -66,7 +68,7 @@ static GRegex *find_margin(const char *text, gssize length) {
   g_autoptr(GRegex) first = g_regex_new(
       "^(?:([ \\t]++)(?:# from t(?:vm|yping)|@I\\.ir_module|@T\\.prim_func|@tvm\\.script\\.|"
       "import \\w|from tvm[ .]|={80}|Graph: )|(?:def|class|if|try|with|for|import|from)\\b|@)",
-      G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+      BY_LINE, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
   g_regex_match_full(first, text, length, 0, 0, &match, NULL);
   g_autofree char *margin = g_match_info_matches(match) ? g_match_info_fetch(match, 1) : NULL;
@@ -84,14 +86,14 @@ static char *replace_all(char *text, GRegex *regex, const char *replacement) {
 }
 
 static GRegex *by_line(const char *pattern) {
-  return g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  return g_regex_new(pattern, BY_LINE, 0, NULL);
 }
 
 const LsSource *ls_undo_pasting(LsArena *arena, const LsSource *source) {
   /* Within a string that has straight quotes, curly ones are meant. */
 #define OUTSIDE_STRINGS "\"[^\"\\n]*+\"(*SKIP)(*FAIL)|"
   static const char *const rules[][2] = {
-      {"\\x1b\\[[0-9;]*+[A-Za-z]|\\r$", ""},
+      {"\\r$", ""},
       {OUTSIDE_STRINGS "‘|’", "'"},
       {OUTSIDE_STRINGS "“|”", "\""},
       {"\xc2\xa0", " "},
