@@ -21,8 +21,8 @@ static void add_figures(cJSON *object, const LsKernel *kernel, const LsFlags *fl
   const LsTilingSolution *solution = kernel->solution;
   cJSON_AddNumberToObject(object, "cores", kernel->chosen.cost.cores);
   cJSON_AddNumberToObject(object, "buffer_bytes", kernel->chosen.cost.buffer_bytes);
-  cJSON_AddNumberToObject(object, "modelled_cycles", ceil(kernel->chosen.cost.cycles));
-  cJSON_AddNumberToObject(object, "modelled_cycles_unfused", ceil(kernel->unfused_cycles));
+  cJSON_AddNumberToObject(object, "modelled_cycles", rint(kernel->chosen.cost.cycles));
+  cJSON_AddNumberToObject(object, "modelled_cycles_unfused", rint(kernel->unfused_cycles));
   cJSON_AddBoolToObject(object, "fits", kernel->chosen.cost.fit == LS_FIT_YES);
   if (kernel->chosen.measured_seconds > 0) {
     int n_timed = 0;

@@ -4,6 +4,7 @@
 #include "ir/codegen/compiler.h"
 #include "ir/codegen/signature.h"
 #include "ir/codegen/write/names.h"
+#include "ir/compile/launcher.h"
 #include "ir/text/print.h"
 #include "ir/text/read.h"
 #include "ir/tiling/source.h"
@@ -63,9 +64,11 @@ static void add_kernel_sources(Keeper *self, const LsKernel *kernel, GHashTable 
   for (int n = 1; !g_hash_table_add(stems, (void *)stem); n++)
     stem = ls_format(arena, "%s_%d", name, n);
   LsFuncs funcs = LS_LIST_OF(LsFuncs, ls_func_named(arena, kernel->func, stem));
-  add_source(
-      self, ls_format(arena, "%s_kernel.c", stem),
-      ls_generate(arena, ls_module_new(arena, (LsModule){funcs}), (LsCodegenOptions){0}).text);
+  gboolean has_open_tiles = kernel->solution && kernel->problem->sizes.len > 0;
+  const char *text = has_open_tiles ? ls_launcher_source(arena, kernel, stem) : NULL;
+  if (!text)
+    text = ls_generate(arena, ls_module_new(arena, (LsModule){funcs}), (LsCodegenOptions){0}).text;
+  add_source(self, ls_format(arena, "%s_kernel.c", stem), text);
   if (kernel->solution)
     add_source(self, ls_format(arena, "%s_tiling.c", stem),
                ls_tiling_source(arena, kernel->problem, kernel->solution->options, stem));
@@ -121,6 +124,18 @@ static void append_entry(GString *manifest, const char *title, int parent, const
   cJSON_Delete(entry);
 }
 
+/* The stages show what was fused, and this says why. */
+static const char *decisions_text(const Keeper *self) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  LS_EACH (decision, self->compilation->decisions)
+    g_string_append_printf(text, "- %s `%s` and `%s`: %s\n", ls_pair_outcome_name(decision.outcome),
+                           decision.first->name, decision.second->name, decision.reason);
+  LS_EACH (kernel, self->compilation->kernels)
+    g_string_append_printf(text, "- kernel `%s`: %s. %s\n", kernel->name, kernel->reason,
+                           kernel->solution ? kernel->solution->explanation : "It is not tiled.");
+  return ls_strdup(self->arena, text->str);
+}
+
 static const char *keep_stages(Keeper *self, const char *parent) {
   LsArena *arena = self->arena;
   const LsTimeline *timeline = self->timeline;
@@ -136,6 +151,7 @@ static const char *keep_stages(Keeper *self, const char *parent) {
     write_file(self, file, ls_print_module(arena, step->snapshot.module, timeline->dialect));
     append_entry(manifest, step->title, index == first ? -1 : step->parent - first, file);
   }
+  write_file(self, "decisions.md", decisions_text(self));
   write_file(self, "recording.jsonl", manifest->str);
   return finish_folder(self, "the stages");
 }

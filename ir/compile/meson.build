@@ -8,6 +8,7 @@ ir_sources += files(
   'input/assembly.c',
   'input/input.c',
   'input/relax.c',
+  'launcher.c',
   'lift.c',
   'script-flags.c',
   'skip-list.c',

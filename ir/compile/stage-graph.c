@@ -2,11 +2,6 @@
 
 #include "ir/text/print.h"
 
-#include <string.h>
-
-/* Reasons are sentences, and a picture is easier to read when they are narrow. */
-#define LABEL_COLUMNS 30
-
 typedef struct {
   LsArena *arena;
   LsOpGraph *graph;
@@ -22,19 +17,6 @@ static const char *describe(LsArena *arena, const LsBuffer *buffer) {
                    ls_strings_join(arena, extents, ", "));
 }
 
-static const char *wrapped(LsArena *arena, const char *sentence) {
-  char *text = ls_arena_copy(arena, sentence, strlen(sentence) + 1), *line = text, *gap = NULL;
-  for (char *at = text; *at; at++) {
-    gap = *at == ' ' ? at : gap;
-    if (at - line >= LABEL_COLUMNS && gap) {
-      *gap = '\n';
-      line = gap + 1;
-      gap = NULL;
-    }
-  }
-  return text;
-}
-
 /* A horizontal pair has no edge of its own, so it goes on the one that brings the shared buffer. */
 static const char *label_of(const Builder *self, const LsOperator *op, const LsBuffer *buffer) {
   LsArena *arena = self->arena;
@@ -45,10 +27,10 @@ static const char *label_of(const Builder *self, const LsOperator *op, const LsB
     const char *partner =
         decision.shared ? ls_format(arena, " with `%s`", decision.first->name) : "";
     ls_list_push(arena, &lines,
-                 wrapped(arena, ls_format(arena, "%s%s: %s", ls_pair_outcome_name(decision.outcome),
-                                          partner, decision.reason)));
+                 ls_format(arena, "%s%s: %s", ls_pair_outcome_name(decision.outcome), partner,
+                           decision.reason));
   }
-  return lines.len > 0 ? ls_strings_join(arena, lines, "\n") : NULL;
+  return lines.len > 0 ? ls_strings_join(arena, lines, " • ") : NULL;
 }
 
 static int add_port(Builder *self, const LsBuffer *buffer, LsOpRole role) {
@@ -86,6 +68,13 @@ static void add_operator(Builder *self, const LsOperator *op, const LsKernel *ke
     g_hash_table_insert(self->sources, (void *)buffer, GINT_TO_POINTER(position + 1));
 }
 
+static const char *title_of(LsArena *arena, const LsKernel *kernel) {
+  if (kernel->tiles.len == 0)
+    return kernel->name;
+  return ls_format(arena, "%s: %s", kernel->name,
+                   ls_choice_text(arena, kernel->problem, &kernel->chosen.choice));
+}
+
 const LsOpGraph *ls_stage_graph(LsArena *arena, const LsFunc *func, LsOperators operators,
                                 LsKernels kernels, LsDecisions decisions) {
   g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
@@ -96,9 +85,10 @@ const LsOpGraph *ls_stage_graph(LsArena *arena, const LsFunc *func, LsOperators 
   g_autofree const LsKernel **homes = g_new0(const LsKernel *, operators.len + 1);
   g_autofree int *groups = g_new0(int, operators.len + 1);
   LS_EACH (kernel, kernels) {
-    int group = kernel->block
-                    ? ls_op_graph_add_group(self.graph, (LsOpGroup){kernel->block, kernel->name})
-                    : LS_NO_OP_GROUP;
+    int group =
+        kernel->block
+            ? ls_op_graph_add_group(self.graph, (LsOpGroup){kernel->block, title_of(arena, kernel)})
+            : LS_NO_OP_GROUP;
     LS_EACH (op, kernel->operators) {
       homes[op->index] = kernel;
       groups[op->index] = group;

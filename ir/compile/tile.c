@@ -66,6 +66,16 @@ static int compare_candidates(const void *a, const void *b) {
   return memcmp(&x->choice, &y->choice, sizeof x->choice);
 }
 
+/* Whether some tile of one is at least twice that of the other. */
+static gboolean are_far_apart(const LsChoice *a, const LsChoice *b) {
+  for (int i = 0; i < LS_MAX_TILE_AXES; i++)
+    if (a->tiles[i] != b->tiles[i] &&
+        MAX(a->tiles[i], b->tiles[i]) >= 2 * MIN(a->tiles[i], b->tiles[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* The best that were timed, or else the best that are not just the pick with a small change. */
 static LsTileCandidates rivals_of(LsArena *arena, const LsKernel *kernel) {
   gboolean is_measured = kernel->solution->pick.measured_seconds > 0;
   LsTileCandidates rivals = {0};
@@ -75,7 +85,15 @@ static LsTileCandidates rivals_of(LsArena *arena, const LsKernel *kernel) {
       ls_list_push(arena, &rivals, candidate);
   if (rivals.len > 1)
     qsort(rivals.items, rivals.len, sizeof *rivals.items, compare_candidates);
-  return ls_list_slice(rivals, 0, MIN(rivals.len, is_measured ? MEASURED_RIVALS : MODELLED_RIVALS));
+  LsTileCandidates shown = {0};
+  LS_EACH (rival, rivals) {
+    gboolean is_distinct = are_far_apart(&rival.choice, &kernel->chosen.choice);
+    LS_EACH (other, shown)
+      is_distinct &= are_far_apart(&rival.choice, &other.choice);
+    if (is_measured ? shown.len < MEASURED_RIVALS : is_distinct && shown.len < MODELLED_RIVALS)
+      ls_list_push(arena, &shown, rival);
+  }
+  return shown;
 }
 
 static const char *title_of(LsArena *arena, const LsKernel *kernel, const char *verb,

@@ -18,6 +18,9 @@ enum {
   TURNED_ROWS = 128,
 };
 
+/* Stands in a choice for a size that is a variable. */
+#define OPEN_TILE G_MAXINT32
+
 /* The loops of one axis of a stage. Either may be 0. */
 typedef struct {
   LsId outer, inner;
@@ -38,6 +41,7 @@ typedef struct {
   const LsPlan *plan;
   const LsChoice *choice;
   gint64 vector_bytes;
+  LsExprs open_tiles;
   LsIntegers cut_axes; /* the plan's parallel axes that have more than one tile */
 } Tiler;
 
@@ -59,7 +63,8 @@ static gint64 tile_of(const Tiler *self, int position) {
     return 0;
   LsPlanAxis axis = self->plan->axes.items[position];
   gint64 tile = self->choice->tiles[position];
-  gboolean covers = axis.extent->kind == LS_EXPR_INT && tile >= axis.extent->value;
+  gboolean covers =
+      axis.extent->kind == LS_EXPR_INT && tile >= axis.extent->value && tile != OPEN_TILE;
   return covers || (tile == 1 && axis.kind == LS_PLAN_SERIAL) ? 0 : tile;
 }
 
@@ -145,7 +150,11 @@ static void cut_axis(Tiler *self, Nest *nest, int axis) {
   if (tile == 1) {
     *cut = (Cut){.outer = cut->inner};
   } else if (tile > 1) {
-    LsIds parts = ls_scheduler_split(self->scheduler, cut->inner, LS_LIST_OF(LsIntegers, 0, tile));
+    LsArg size =
+        tile == OPEN_TILE
+            ? (LsArg){.kind = LS_ARG_EXPR, .expr = self->open_tiles.items[nest->stage->axes[axis]]}
+            : ls_int_arg(tile);
+    LsIds parts = ls_scheduler_split_by(self->scheduler, cut->inner, LS_LIST_OF(LsArgs, {0}, size));
     *cut = (Cut){parts.items[0], parts.items[1]};
   }
 }
@@ -228,6 +237,20 @@ static LsIds loop_order(const Tiler *self, Nest *nest) {
   return order;
 }
 
+static const LsExpr *extent_of(const Tiler *self, LsId loop) {
+  return ls_program_find(self->scheduler->program, loop, NULL)->loop.range.extent;
+}
+
+static void vectorize(Tiler *self, const Nest *nest, LsId loop) {
+  if (!loop || self->scheduler->refusal || ls_expr_is_int(extent_of(self, loop), 1))
+    return;
+  if (extent_of(self, loop)->kind != LS_EXPR_INT)
+    loop =
+        ls_scheduler_split(self->scheduler, loop, LS_LIST_OF(LsIntegers, 0, lanes_of(self, nest)))
+            .items[1];
+  LS_SCHEDULE(self->scheduler, vectorize, ls_loop_arg(loop));
+}
+
 /* How much of @axis one tile has; 0 if that is symbolic. */
 static gint64 length_in_tile(const Tiler *self, const Nest *nest, int axis) {
   const LsExpr *extent = nest->axes.items[axis].range.extent;
@@ -267,7 +290,7 @@ static void copy_in(Tiler *self, const Nest *nest, const LsBuffer *input, LsId l
               ls_int_arg(2 * lanes_of(self, nest)), ls_int_arg(lanes_of(self, nest)));
   LsIds loops = ls_scheduler_loops(scheduler, copy.id);
   if (!scheduler->refusal)
-    LS_SCHEDULE(scheduler, vectorize, ls_loop_arg(ls_list_last(loops)));
+    vectorize(self, nest, ls_list_last(loops));
 }
 
 /* @order is that of the nest's loops. */
@@ -323,10 +346,6 @@ static void attach_nest(Tiler *self, Nest *nest, LsId tile_loop) {
     nest->vector_loop = loops.items[loops.len - nest->axes.len + axis];
 }
 
-static const LsExpr *extent_of(const Tiler *self, LsId loop) {
-  return ls_program_find(self->scheduler->program, loop, NULL)->loop.range.extent;
-}
-
 /* Where the number of tiles is known only at run time, OpenMP deals them out. Joining loops would
  * then divide by a size, which no proof can follow, so each of them is made parallel instead. */
 static LsIds share_among_cores(Tiler *self, LsIds loops) {
@@ -354,17 +373,6 @@ static LsIds share_among_cores(Tiler *self, LsIds loops) {
   return loops;
 }
 
-static void vectorize_nest(Tiler *self, const Nest *nest) {
-  LsId loop = nest->vector_loop;
-  if (!loop || self->scheduler->refusal || ls_expr_is_int(extent_of(self, loop), 1))
-    return;
-  if (extent_of(self, loop)->kind != LS_EXPR_INT)
-    loop =
-        ls_scheduler_split(self->scheduler, loop, LS_LIST_OF(LsIntegers, 0, lanes_of(self, nest)))
-            .items[1];
-  LS_SCHEDULE(self->scheduler, vectorize, ls_loop_arg(loop));
-}
-
 /* Returns the loops over tiles, which all the nests now share. */
 static LsIds tile_nests(Tiler *self, Nest *nests, int n_nests) {
   LsScheduler *scheduler = self->scheduler;
@@ -390,10 +398,10 @@ static LsIds tile_nests(Tiler *self, Nest *nests, int n_nests) {
   return loops;
 }
 
-LsIds ls_schedule_tiling(LsScheduler *scheduler, const LsPlan *plan, const LsChoice *choice,
-                         gint64 vector_bytes) {
-  LsArena *arena = scheduler->arena;
-  Tiler self = {arena, scheduler, plan, choice, vector_bytes};
+static LsIds tile_kernel(Tiler self) {
+  LsArena *arena = self.arena;
+  LsScheduler *scheduler = self.scheduler;
+  const LsPlan *plan = self.plan;
   for (int position = 0; position < plan->axes.len; position++)
     if (plan->axes.items[position].kind == LS_PLAN_PARALLEL && tile_of(&self, position))
       ls_list_push(arena, &self.cut_axes, position);
@@ -407,11 +415,32 @@ LsIds ls_schedule_tiling(LsScheduler *scheduler, const LsPlan *plan, const LsCho
 
   LsIds tile_loops = share_among_cores(&self, tile_nests(&self, nests, n_nests));
   for (int i = 0; i < n_nests; i++)
-    vectorize_nest(&self, &nests[i]);
+    vectorize(&self, &nests[i], nests[i].vector_loop);
   /* Last, since TVM's rules no longer see a reduction in what this leaves. */
   for (int i = 0; i < n_nests; i++)
     if (nests[i].first_reduce_loop)
       LS_SCHEDULE(scheduler, decompose_reduction, ls_block_arg(nests[i].block),
                   ls_loop_arg(nests[i].first_reduce_loop));
   return tile_loops;
+}
+
+LsIds ls_schedule_tiling(LsScheduler *scheduler, const LsPlan *plan, const LsChoice *choice,
+                         gint64 vector_bytes) {
+  return tile_kernel((Tiler){scheduler->arena, scheduler, plan, choice, vector_bytes});
+}
+
+/* Serial axes stay uncut: on a CPU their pieces would run in the same order anyway. */
+LsExprs ls_schedule_open_tiling(LsScheduler *scheduler, const LsPlan *plan, gint64 vector_bytes) {
+  LsArena *arena = scheduler->arena;
+  LsChoice choice = {.cores = OPEN_TILE};
+  LsExprs tiles = {0};
+  LS_EACH (axis, plan->axes) {
+    if (axis.kind != LS_PLAN_PARALLEL)
+      break;
+    choice.tiles[tiles.len] = OPEN_TILE;
+    ls_list_push(arena, &tiles,
+                 ls_size_var(arena, ls_format(arena, "tile_%s", axis.name), axis.extent->type));
+  }
+  tile_kernel((Tiler){arena, scheduler, plan, &choice, vector_bytes, tiles});
+  return tiles;
 }

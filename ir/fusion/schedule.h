@@ -12,3 +12,7 @@ void ls_schedule_inlining(LsScheduler *scheduler, const LsPlan *plan);
  * that is not whole. Returns the loops over tiles. */
 LsIds ls_schedule_tiling(LsScheduler *scheduler, const LsPlan *plan, const LsChoice *choice,
                          gint64 vector_bytes);
+
+/* The same with tiles that are left to run time. Returns a new variable for the size of each
+ * parallel axis's tiles. */
+LsExprs ls_schedule_open_tiling(LsScheduler *scheduler, const LsPlan *plan, gint64 vector_bytes);

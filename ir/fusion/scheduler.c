@@ -34,10 +34,15 @@ LsArg ls_scheduler_apply_to_loops(LsScheduler *self, const LsPrimitive *primitiv
 }
 
 LsIds ls_scheduler_split(LsScheduler *self, LsId loop, LsIntegers factors) {
-  LsArg list = {.kind = LS_ARG_LIST};
+  LsArgs args = {0};
   LS_EACH (factor, factors)
-    ls_list_push(self->arena, &list.list, factor ? ls_int_arg(factor) : (LsArg){0});
-  LsArg result = LS_SCHEDULE(self, split, ls_loop_arg(loop), list);
+    ls_list_push(self->arena, &args, factor ? ls_int_arg(factor) : (LsArg){0});
+  return ls_scheduler_split_by(self, loop, args);
+}
+
+LsIds ls_scheduler_split_by(LsScheduler *self, LsId loop, LsArgs factors) {
+  LsArg result =
+      LS_SCHEDULE(self, split, ls_loop_arg(loop), (LsArg){.kind = LS_ARG_LIST, .list = factors});
   LsIds parts = {0};
   for (int i = 0; i < factors.len; i++)
     ls_list_push(self->arena, &parts, self->refusal ? loop : result.list.items[i].id);

@@ -24,6 +24,7 @@ LsArg ls_scheduler_apply_to_loops(LsScheduler *self, const LsPrimitive *primitiv
 
 /* The new loops, outermost first. A factor of 0 is worked out from the others. */
 LsIds ls_scheduler_split(LsScheduler *self, LsId loop, LsIntegers factors);
+LsIds ls_scheduler_split_by(LsScheduler *self, LsId loop, LsArgs factors);
 
 /* Does nothing if @order, the first loops around @block, is their order already. */
 void ls_scheduler_reorder(LsScheduler *self, LsId block, LsIds order);

@@ -3,6 +3,7 @@
 #include "render/draw/text.h"
 
 #include <math.h>
+#include <string.h>
 
 #define N_ASCII 128
 
@@ -96,7 +97,7 @@ LsGraphBox ls_ruler_size_title(LsRuler *ruler, const char *title) {
 
 LsGraphBox ls_ruler_size_label(LsRuler *ruler, const LsPictureEdge *edge) {
   double margin_x = 5, margin_y = 1;
-  if (edge->fault) {
+  if (edge->fault || (edge->label && strlen(edge->label) > LS_WRAPPED_LINE_CHARS)) {
     ls_text_set_edge(ruler->text, edge, ls_palette(FALSE));
     return ls_text_measure(ruler->text, margin_x, margin_y);
   }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #define FONT_PIXELS 13
-#define FAULT_LINE_CHARS 34
 #define MAX_CENTRED_DETAILS 2
 
 PangoLayout *ls_text_new(void) {
@@ -34,15 +33,16 @@ static void append_span(GString *markup, const char *separator, const char *attr
                          colour, attributes, escaped);
 }
 
-/* Only faults are wrapped, so they get their line breaks here and the layout needs no width. */
-static void append_fault(GString *markup, const char *fault, const LsPalette *palette) {
-  if (!fault)
+/* Only sentences are wrapped, so they get their line breaks here and the layout needs no width. */
+static void append_sentence(GString *markup, const char *attributes, guint32 colour,
+                            const char *words) {
+  if (!words)
     return;
   g_autoptr(GString) wrapped = g_string_new(NULL);
   int column = 0;
   gboolean in_name = FALSE;
-  for (const char *at = fault; *at; at++) {
-    gboolean breaks = *at == ' ' && column >= FAULT_LINE_CHARS;
+  for (const char *at = words; *at; at++) {
+    gboolean breaks = *at == ' ' && column >= LS_WRAPPED_LINE_CHARS;
     column = breaks ? 0 : column + 1;
     in_name ^= *at == '`';
     if (*at == '`')
@@ -50,7 +50,11 @@ static void append_fault(GString *markup, const char *fault, const LsPalette *pa
     else
       g_string_append_c(wrapped, breaks ? '\n' : *at);
   }
-  append_span(markup, "\n", "size='88%' style='italic'", palette->fault, wrapped->str);
+  append_span(markup, "\n", attributes, colour, wrapped->str);
+}
+
+static void append_fault(GString *markup, const char *fault, const LsPalette *palette) {
+  append_sentence(markup, "size='88%' style='italic'", palette->fault, fault);
 }
 
 void ls_text_set_node(PangoLayout *text, const LsPictureNode *node, const LsPalette *palette) {
@@ -70,7 +74,7 @@ void ls_text_set_node(PangoLayout *text, const LsPictureNode *node, const LsPale
 
 void ls_text_set_edge(PangoLayout *text, const LsPictureEdge *edge, const LsPalette *palette) {
   g_autoptr(GString) markup = g_string_new(NULL);
-  append_span(markup, "", "size='84%'", palette->quiet_text, edge->label);
+  append_sentence(markup, "size='84%'", palette->quiet_text, edge->label);
   append_fault(markup, edge->fault, palette);
   pango_layout_set_alignment(text, PANGO_ALIGN_LEFT);
   pango_layout_set_markup(text, markup->str, -1);

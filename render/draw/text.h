@@ -7,6 +7,9 @@
 
 #include <pango/pangocairo.h>
 
+/* Faults and the labels of edges break at the first space from this column on. */
+#define LS_WRAPPED_LINE_CHARS 30
+
 /* The caller unrefs it. */
 PangoLayout *ls_text_new(void);
 

@@ -4,7 +4,7 @@
 
 enum {
   MAX_LINE_CHARS = 56,
-  MAX_FAULT_CHARS = 240, /* faults are wrapped, so they can be longer */
+  MAX_WRAPPED_CHARS = 400, /* faults and the labels of edges */
 };
 
 /* @text on one line of at most @limit characters. */
@@ -35,7 +35,7 @@ int ls_picture_add_node(LsPicture *picture, LsPictureNode node) {
   node.key = ls_strdup(arena, node.key ? node.key : node.title);
   node.title = fit(arena, node.title, MAX_LINE_CHARS);
   node.aside = fit(arena, node.aside, MAX_LINE_CHARS);
-  node.fault = fit(arena, node.fault, MAX_FAULT_CHARS);
+  node.fault = fit(arena, node.fault, MAX_WRAPPED_CHARS);
   ls_list_push(arena, &picture->nodes, node);
   return picture->nodes.len - 1;
 }
@@ -43,8 +43,8 @@ int ls_picture_add_node(LsPicture *picture, LsPictureNode node) {
 void ls_picture_add_edge(LsPicture *picture, LsPictureEdge edge) {
   g_assert(edge.from >= 0 && edge.from < picture->nodes.len);
   g_assert(edge.to >= 0 && edge.to < picture->nodes.len);
-  edge.label = fit(picture->arena, edge.label, MAX_LINE_CHARS);
-  edge.fault = fit(picture->arena, edge.fault, MAX_FAULT_CHARS);
+  edge.label = fit(picture->arena, edge.label, MAX_WRAPPED_CHARS);
+  edge.fault = fit(picture->arena, edge.fault, MAX_WRAPPED_CHARS);
   ls_list_push(picture->arena, &picture->edges, edge);
 }
 
@@ -73,7 +73,7 @@ void ls_picture_mark_faults(LsPicture *picture, const LsDiag *diag) {
   LS_EACH (label, diag->labels) {
     int found = ls_picture_find(picture, label.node);
     if (found >= 0 && !picture->nodes.items[found].fault)
-      picture->nodes.items[found].fault = fit(picture->arena, label.text, MAX_FAULT_CHARS);
+      picture->nodes.items[found].fault = fit(picture->arena, label.text, MAX_WRAPPED_CHARS);
   }
 }
 

@@ -2,6 +2,7 @@
  * LOOPSCOPE_TEST_GRAPHS=N tries more of them. */
 #include "ir/codegen/lower.h"
 #include "ir/compile/compile.h"
+#include "ir/compile/launcher.h"
 #include "ir/timeline/verifier.h"
 #include "tests/codegen/compare.h"
 #include "tests/support/support.h"
@@ -195,6 +196,22 @@ static LsPins random_pins(LsArena *arena, GRand *random, const LsCompilation *co
   return pins;
 }
 
+/* Interprets @func, and what lowering makes of it. */
+static const char *compare(LsArena *arena, const LsFunc *func, const LsArguments *expected) {
+  LsLowered lowered = ls_lower(arena, ls_module_new(arena, (LsModule){LS_LIST_OF(LsFuncs, func)}),
+                               (LsCodegenOptions){0});
+  const char *fault = ls_test_compare_interpreted(arena, func, expected);
+  return fault ? fault
+               : ls_test_compare_interpreted(
+                     arena, ls_module_entry(ls_list_last(lowered.steps).module), expected);
+}
+
+static const char *compare_open_tiles(LsArena *arena, const LsKernel *kernel) {
+  const LsFunc *open = ls_kernel_with_open_tiles(arena, kernel);
+  return open ? compare(arena, open, ls_test_interpret(arena, kernel->func, 0))
+              : "open tiles are refused";
+}
+
 /* What is wrong with the compiled program, or NULL. */
 static const char *find_fault(LsArena *arena, LsTimeline *timeline, int seed) {
   const LsCompilation *compilation = timeline->compilation;
@@ -215,12 +232,9 @@ static const char *find_fault(LsArena *arena, LsTimeline *timeline, int seed) {
 
   const LsFunc *input = ls_module_entry(ls_timeline_snapshot(timeline, 0)->module);
   const LsArguments *expected = ls_test_interpret(arena, input, 0);
-  const LsModule *compiled = ls_timeline_snapshot(timeline, compilation->last_step)->module;
-  LsLowered lowered = ls_lower(arena, compiled, (LsCodegenOptions){0});
-  const char *fault = ls_test_compare_interpreted(arena, compilation->func, expected);
-  if (!fault)
-    fault = ls_test_compare_interpreted(arena, ls_module_entry(ls_list_last(lowered.steps).module),
-                                        expected);
+  const char *fault = compare(arena, compilation->func, expected);
+  if (!fault && seed % 4 == 1)
+    fault = compare_open_tiles(arena, compilation->kernels.items[0]);
   if (!fault && seed % 15 == 0)
     fault = ls_test_compare_native(arena, compilation->func, (LsCodegenOptions){0}, expected);
   return fault;

@@ -34,13 +34,29 @@ static LsInterval used_interval(const Shrinker *self, LsBufferUses uses, int axi
   return hull;
 }
 
-/* The part of @whole to keep, with an extent that is a constant. */
+/* Whether @span depends on nothing but scalar parameters, as a tile that is given at run time does.
+ */
+static gboolean is_passed_in(const LsLowering *lowering, const LsExpr *span) {
+  LsExprs vars = {0};
+  ls_expr_collect(lowering->arena, span, LS_EXPR_VAR, &vars);
+  int n_passed = 0;
+  LS_EACH (param, lowering->source->params)
+    n_passed += ls_list_has(vars, param.var);
+  return !lowering->as_kernels && vars.len > 0 && n_passed == vars.len && !ls_reads_memory(span);
+}
+
+/* The part of @whole to keep, with an extent that is a constant or is passed in. */
 static LsRange kept_range(const Shrinker *self, LsInterval used, LsRange whole) {
   LsArena *arena = self->base.arena;
   if (!used.min || !used.max)
     return whole;
   const LsExpr *span = ls_simplify(self->known, ls_sub(arena, used.max, used.min));
   gint64 last = ls_bounds(self->known, span).max;
+  if (last >= G_MAXINT32 && is_passed_in(self->lowering, span) &&
+      !ls_prove_le(self->known, whole.extent, ls_offset(arena, span, 1)))
+    return (LsRange){
+        used.min,
+        ls_binary_int(arena, LS_EXPR_MAX, ls_simplify(self->known, ls_offset(arena, span, 1)), 1)};
   if (last < 0 || last >= G_MAXINT32 ||
       (whole.extent->kind == LS_EXPR_INT && last + 1 >= whole.extent->value))
     return whole;

@@ -12,6 +12,7 @@
 typedef struct {
   const LsOpNode *node;
   LsIntegers operands;
+  const char *port; /* the name of the output that it is stored to, or NULL */
   gboolean is_read, is_started, is_done;
 
   LsType type;
@@ -217,7 +218,8 @@ static const LsExpr *read_operand(Reader *self, const Tensor *tensor, LsExprs va
 
 static void give_buffer(Reader *self, Tensor *tensor, LsExprs shape) {
   if (!tensor->buffer && !tensor->scalar)
-    tensor->buffer = ls_assembly_buffer(self->assembly, tensor->node->name, tensor->type, shape);
+    tensor->buffer = ls_assembly_buffer(
+        self->assembly, tensor->port ? tensor->port : tensor->node->name, tensor->type, shape);
 }
 
 static const LsExpr *load(Reader *self, const Tensor *tensor, LsExprs vars) {
@@ -367,6 +369,8 @@ const LsFunc *ls_assemble_ascgraph(LsAssembly *assembly, const LsOpGraph *graph)
       continue;
     ls_list_push(arena, &self.tensors[edge.to].operands, edge.from);
     self.tensors[edge.from].is_read = TRUE;
+    if (is_type(&self.tensors[edge.from], "Store") && is_type(&self.tensors[edge.to], "Output"))
+      self.tensors[edge.from].port = graph->nodes.items[edge.to].name;
   }
   for (int i = 0; i < graph->nodes.len; i++)
     read_node(&self, &self.tensors[i]);
