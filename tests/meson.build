@@ -48,6 +48,7 @@ endforeach
 subdir('cli')
 subdir('course')
 subdir('graph')
+subdir('tiles')
 subdir('report')
 subdir('fuzz')
 subdir('scripts')

@@ -535,6 +535,9 @@ static void draw_legend(Artist *self) {
     add_bordered_key(self, &line, ls_format(self->arena, "several %ss", self->core_noun),
                      tint(self, self->colours.shared, TINT_TO_COME),
                      tint(self, self->colours.shared, TINT_BORDER), 1);
+  const char *hint = self->style->hint;
+  if (hint && ls_sketch_text_width(hint, SMALL_SIZE, 0) <= line.width)
+    ls_sketch_text(self->sketch, line, hint, SMALL_SIZE, LS_TEXT_RIGHT, self->palette->quiet_text);
 }
 
 LsSketch *ls_grids_sketch(LsArena *arena, const LsGrids *grids, const LsGridsStyle *given) {

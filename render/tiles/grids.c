@@ -10,8 +10,7 @@ enum {
   DEFAULT_CELLS_HEIGHT = 300,
   MAX_GRIDS = 24,
 
-  /* An axis is shown in full if it has at most this many elements, or tiles. */
-  MAX_WHOLE_ELEMENTS = 72,
+  /* A long axis is still shown in full if it has at most this many tiles. */
   MAX_WHOLE_TILES = 16,
   /* Otherwise it is shown a page at a time, with a tile to spare on either side. */
   PAGE_TILES = 8,
@@ -22,7 +21,7 @@ enum {
   MIN_THICKNESS = 18,
 };
 
-/* The size of an element, in a short axis. A long one is as long as MAX_WHOLE_ELEMENTS of them. */
+/* The size of an element, in a short axis. A long one is as long as LS_GRIDS_SHORT_AXIS of them. */
 #define MIN_UNIT 1.4
 #define MAX_UNIT 22.0
 #define MAX_STRETCH 2.0
@@ -106,7 +105,7 @@ static void choose_grids(LsArena *arena, LsGrids *self, const LsGridsOptions *op
 /* Placing the grids */
 
 static double length_of(const LsGridAxis *axis, double unit) {
-  double length = (double)MIN(axis->padded, MAX_WHOLE_ELEMENTS) * unit;
+  double length = (double)MIN(axis->padded, LS_GRIDS_SHORT_AXIS) * unit;
   return round(fmax(length, fmin((double)axis->padded, 2) * MIN_THICKNESS));
 }
 
@@ -133,7 +132,7 @@ typedef struct {
 } Plan;
 
 static void size_grid(LsGrid *grid, Plan plan, double tick_room) {
-  gboolean is_long = MAX(grid->x.padded, grid->y.padded) > MAX_WHOLE_ELEMENTS;
+  gboolean is_long = MAX(grid->x.padded, grid->y.padded) > LS_GRIDS_SHORT_AXIS;
   grid->cells = (LsGraphBox){tick_room, LS_GRIDS_LINE + LS_GRIDS_TICKS,
                              length_of(&grid->x, plan.unit * (is_long ? plan.stretch : 1)),
                              length_of(&grid->y, plan.unit)};
@@ -208,7 +207,7 @@ static void choose_window(LsGridAxis *axis, gint64 focus, gboolean is_whole, dou
   axis->window = (LsAxisWindow){{{0, axis->padded - 1}}, 1};
   axis->starts[0] = start;
   axis->scale = length / (double)axis->padded;
-  if (is_whole || pitch == 0 || axis->padded <= MAX_WHOLE_ELEMENTS ||
+  if (is_whole || pitch == 0 || axis->padded <= LS_GRIDS_SHORT_AXIS ||
       ls_ceil_div(axis->extent, pitch) <= MAX_WHOLE_TILES)
     return;
 

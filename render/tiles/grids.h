@@ -45,6 +45,9 @@ typedef struct {
 /* A function with more buffers than this shows only those of the current nest of loops. */
 #define LS_GRIDS_FEW 6
 
+/* An axis of at most this many elements is always shown in full. */
+#define LS_GRIDS_SHORT_AXIS 72
+
 /* The room that the parts around the cells take. */
 enum {
   LS_GRIDS_MARGIN = 12,
@@ -83,6 +86,7 @@ typedef struct {
   gboolean dark;
   LsIds selected;     /* buffers, or blocks that write them, are ringed */
   LsGridCell pointed; /* what it is computed from is lit, in place of the current tile */
+  const char *hint;   /* stands beside the legend, if there is room */
 } LsGridsStyle;
 
 LsSketch *ls_grids_sketch(LsArena *arena, const LsGrids *grids, const LsGridsStyle *style);

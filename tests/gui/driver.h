@@ -19,6 +19,7 @@ void add_view_tests(void);
 void add_editing_tests(void);
 void add_checking_tests(void);
 void add_match_tests(void);
+void add_tiles_tests(void);
 void add_authoring_tests(void);
 void add_memory_tests(void);
 void add_course_tests(void);

@@ -49,6 +49,7 @@ int main(int argc, char **argv) {
   add_editing_tests();
   add_checking_tests();
   add_match_tests();
+  add_tiles_tests();
   add_authoring_tests();
   add_memory_tests();
   add_course_tests();

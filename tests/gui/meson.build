@@ -24,6 +24,7 @@ window_tests = executable(
     'test-editing.c',
     'test-match.c',
     'test-memory.c',
+    'test-tiles.c',
     'test-views.c',
   ),
   dependencies: [gui_dep, support_dep],

@@ -36,8 +36,7 @@ static void on_size_changed(LsFactorPane *self, LsFactorRow *row) {
   ls_explorer_set_size(self->explorer, ls_factor_row_get_name(row), ls_factor_row_get_value(row));
 }
 
-static void add_slider(LsFactorPane *self, const char *name, gint64 extent, gint64 given) {
-  LsFactorRow *row = ls_factor_row_new(name, extent, given);
+static void add_slider(LsFactorPane *self, LsFactorRow *row) {
   ls_watch(row, "changed", on_slider_changed, self);
   g_ptr_array_add(self->sliders, row);
   gtk_box_append(self->rows, GTK_WIDGET(row));
@@ -71,10 +70,10 @@ static void on_study_changed(LsFactorPane *self) {
     return;
   const LsTilingProblem *problem = study->problem;
   for (int i = 0; i < problem->axes.len; i++)
-    add_slider(self, problem->axes.items[i].name, problem->axes.items[i].extent,
-               study->current.tiles[i]);
+    add_slider(self, ls_factor_row_new(problem->axes.items[i].name, problem->axes.items[i].extent,
+                                       study->current.tiles[i]));
   if (problem->kernel && problem->machine->hardware.cores > 1)
-    add_slider(self, "cores", problem->machine->hardware.cores, 1);
+    add_slider(self, ls_factor_row_new_for_cores(problem->machine->hardware.cores));
   LS_EACH (size, problem->sizes) {
     LsFactorRow *row = ls_factor_row_new_for_size(size);
     ls_watch(row, "changed", on_size_changed, self);

@@ -18,7 +18,8 @@ struct _LsFactorRow {
   GtkEditable *field;
 
   gint64 extent, value;
-  GArray *stops; /* of gint64, rising; the slider's value is a position in it */
+  GArray *stops;    /* of gint64, rising; the slider's value is a position in it */
+  gboolean is_tile; /* so its divisors and its tail are of interest */
   gboolean updating;
 };
 
@@ -84,11 +85,15 @@ static void show_value(LsFactorRow *self) {
   gtk_editable_set_text(self->field, number);
   if (self->stops->len == 0)
     return;
-  gint64 tail = self->extent % self->value;
-  g_autofree char *note = tail ? g_strdup_printf("tail of %" G_GINT64_FORMAT, tail)
-                               : g_strdup_printf("divides %" G_GINT64_FORMAT, self->extent);
+  gint64 tail = self->is_tile ? self->extent % self->value : 0;
+  g_autofree char *note = g_strdup_printf("%s %" G_GINT64_FORMAT,
+                                          tail            ? "tail of"
+                                          : self->is_tile ? "divides"
+                                                          : "of",
+                                          tail ? tail : self->extent);
   gtk_label_set_text(self->note, note);
   ls_widget_set_class(self->note, "warning", tail != 0);
+  ls_widget_set_class(self->note, "secondary", tail == 0);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->scale), GTK_ACCESSIBLE_PROPERTY_VALUE_TEXT,
                                  number, -1);
   self->updating = TRUE;
@@ -157,13 +162,24 @@ static LsFactorRow *new_row(const char *name, const char *purpose, gint64 extent
   return self;
 }
 
-LsFactorRow *ls_factor_row_new(const char *name, gint64 extent, gint64 given) {
-  LsFactorRow *self = new_row(name, "Length of", extent, given);
-  choose_stops(self, given);
+static void set_up_slider(LsFactorRow *self) {
+  choose_stops(self, self->value);
   self->updating = TRUE;
   gtk_range_set_range(GTK_RANGE(self->scale), 0, self->stops->len - 1);
-  mark_divisors(self);
   show_value(self);
+}
+
+LsFactorRow *ls_factor_row_new(const char *name, gint64 extent, gint64 given) {
+  LsFactorRow *self = new_row(name, "Length of", extent, given);
+  self->is_tile = TRUE;
+  set_up_slider(self);
+  mark_divisors(self);
+  return self;
+}
+
+LsFactorRow *ls_factor_row_new_for_cores(gint64 count) {
+  LsFactorRow *self = new_row("cores", "Number of", count, 1);
+  set_up_slider(self);
   return self;
 }
 

@@ -14,6 +14,8 @@ G_DECLARE_FINAL_TYPE(LsFactorRow, ls_factor_row, LS, FACTOR_ROW, AdwBin)
 /* @given is the value in the input, which is always among the slider's stops. */
 LsFactorRow *ls_factor_row_new(const char *name, gint64 extent, gint64 given);
 
+LsFactorRow *ls_factor_row_new_for_cores(gint64 count);
+
 /* A symbolic size, which has a field and no slider. */
 LsFactorRow *ls_factor_row_new_for_size(LsSize size);
 

@@ -79,6 +79,8 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height G_GNUC
   self->grids = ls_grids_new(self->frame_arena, self->tour,
                              (gint64)gtk_range_get_value(self->scrubber), &options);
   LsGridsStyle style = {ls_is_dark(), self->selected, pointed_cell(self)};
+  style.hint = style.pointed.grid ? "Click to go to its tile"
+                                  : "Point at an element to see what it is computed from";
   self->sketch = ls_grids_sketch(self->frame_arena, self->grids, &style);
   ls_sketch_paint(cr, self->sketch);
   gtk_accessible_update_property(GTK_ACCESSIBLE(area), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
@@ -166,6 +168,14 @@ static const LsTour *plan_tour(LsGridPane *self, const LsStudy *study, const LsS
   return tour->n_stops > 0 ? tour : NULL;
 }
 
+static gboolean has_long_axis(const LsTour *tour) {
+  LS_EACH (buffer, tour->buffers)
+    LS_EACH (extent, buffer.shape)
+      if (extent > LS_GRIDS_SHORT_AXIS)
+        return TRUE;
+  return FALSE;
+}
+
 static void refresh(LsGridPane *self) {
   const LsStudy *study = ls_explorer_get_study(self->explorer);
   const LsStudyTrial *trial = ls_explorer_get_trial(self->explorer);
@@ -187,6 +197,7 @@ static void refresh(LsGridPane *self) {
   }
   gtk_widget_set_visible(GTK_WIDGET(self->temporaries_button),
                          self->tour->buffers.len > LS_GRIDS_FEW);
+  gtk_widget_set_visible(GTK_WIDGET(self->whole_button), has_long_axis(self->tour));
   double n_stops = (double)self->tour->n_stops;
   double stop = self->progress < 0 ? (double)self->tour->opening : floor(self->progress * n_stops);
   self->updating = TRUE;

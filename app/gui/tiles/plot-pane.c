@@ -3,17 +3,22 @@
 #include "app/gui/support.h"
 #include "render/draw/sketch-paint.h"
 
+/* With less than this for each of its panels, the plot has the sentences below it. */
+#define MIN_PANEL_WIDTH 250
+
 struct _LsPlotPane {
   AdwBin parent_instance;
   GtkStack *stack;
   GtkLabel *status;
-  GtkWidget *canvas;
+  GtkWidget *canvas, *reasons;
+  GtkOrientable *body;
   GtkBox *picks;
 
   LsExplorer *explorer;
   LsArena *frame_arena;
   LsPlot plot;
   const LsTileCandidate *pointed;
+  guint arranger;
 };
 
 G_DEFINE_FINAL_TYPE(LsPlotPane, ls_plot_pane, ADW_TYPE_BIN)
@@ -41,6 +46,24 @@ static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cr, int width, int
 
 static void redraw(LsPlotPane *self) {
   gtk_widget_queue_draw(self->canvas);
+}
+
+static void arrange(void *data) {
+  LsPlotPane *self = data;
+  const LsStudySurvey *survey = ls_explorer_get_survey(self->explorer);
+  int n_panels = survey && survey->measured.len > 0 ? 2 : 1, reasons_width;
+  gtk_widget_get_size_request(self->reasons, &reasons_width, NULL);
+  int room = gtk_widget_get_width(GTK_WIDGET(self)) - reasons_width;
+  self->arranger = 0;
+  gtk_orientable_set_orientation(self->body, room >= n_panels * MIN_PANEL_WIDTH
+                                                 ? GTK_ORIENTATION_HORIZONTAL
+                                                 : GTK_ORIENTATION_VERTICAL);
+}
+
+/* A widget may not be rearranged while it is being given its size. */
+static void on_resized(LsPlotPane *self) {
+  if (!self->arranger)
+    self->arranger = g_idle_add_once(arrange, self);
 }
 
 static void point_at(LsPlotPane *self, const LsTileCandidate *candidate) {
@@ -138,6 +161,7 @@ static void on_survey_changed(LsPlotPane *self) {
     if (added)
       gtk_box_append(self->picks, added);
   }
+  on_resized(self);
   redraw(self);
 }
 
@@ -159,6 +183,7 @@ static void ls_plot_pane_dispose(GObject *object) {
   LsPlotPane *self = LS_PLOT_PANE(object);
   self->plot = (LsPlot){0};
   self->pointed = NULL;
+  g_clear_handle_id(&self->arranger, g_source_remove);
   g_clear_pointer(&self->frame_arena, ls_arena_free);
   g_clear_object(&self->explorer);
   G_OBJECT_CLASS(ls_plot_pane_parent_class)->dispose(object);
@@ -172,6 +197,9 @@ static void ls_plot_pane_class_init(LsPlotPaneClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsPlotPane, status);
   gtk_widget_class_bind_template_child(widget_class, LsPlotPane, canvas);
   gtk_widget_class_bind_template_child(widget_class, LsPlotPane, picks);
+  gtk_widget_class_bind_template_child(widget_class, LsPlotPane, reasons);
+  gtk_widget_class_bind_template_child(widget_class, LsPlotPane, body);
+  gtk_widget_class_bind_template_callback(widget_class, on_resized);
   gtk_widget_class_bind_template_callback(widget_class, on_motion);
   gtk_widget_class_bind_template_callback(widget_class, on_leave);
   gtk_widget_class_bind_template_callback(widget_class, on_clicked);
