@@ -107,7 +107,8 @@ static void reveal_loops(LsProgramPane *self) {
   GtkTextIter place;
   gtk_text_buffer_get_iter_at_line(self->buffer, &place, line);
   gtk_text_buffer_place_cursor(self->buffer, &place);
-  gtk_text_view_scroll_to_mark(self->text, gtk_text_buffer_get_insert(self->buffer), 0, TRUE, 0, 0);
+  gtk_text_iter_forward_lines(&place, 3);
+  ls_text_view_reveal(self->text, &place);
 }
 
 /* Does nothing while the pane is hidden; it is called again when the pane is shown. */
@@ -137,6 +138,7 @@ static void refresh(LsProgramPane *self) {
   self->updating = FALSE;
   mark_changes(self);
   show_selection(self);
+  gtk_widget_queue_resize(GTK_WIDGET(self->text)); /* so that lines are measured before painting */
 }
 
 static void on_study_changed(LsProgramPane *self) {
