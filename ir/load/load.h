@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
   const char *trace_path; /* a trace to apply to the input's module */
   GCancellable *cancellable;
+  gboolean is_trial; /* skips asking whether a refused call would have been safe, which is slow */
 
   /* For a dump. */
   gboolean on_demand;        /* list the steps, and read none yet; see ir/timeline/deferred.h */

@@ -226,13 +226,14 @@ static void create_schedule(const LsProposal *reading, LsDesk *desk, LsId node) 
 
 static LsDesk *desk_new(const LsProposal *reading, const LsFocus *focus, LsStops *stops) {
   LsDesk *desk = ls_new(reading->arena, LsDesk);
-  *desk = (LsDesk){.focus = focus, .script = reading->script};
+  *desk = (LsDesk){.focus = focus, .options = focus->options, .script = reading->script};
+  desk->options.is_trial = TRUE;
   if (!reading->script) {
     desk->refusal = "this input is no script, so no call can be written into it";
     return desk;
   }
   const LsSource *source = focus->timeline->source;
-  LsLoadOptions options = focus->options;
+  LsLoadOptions options = desk->options;
   options.stops = stops;
   desk->timeline = ls_replay_text(reading->arena, focus->timeline, source->text, &options);
   if (!desk->timeline)

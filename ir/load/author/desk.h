@@ -12,7 +12,8 @@
 
 typedef struct {
   const LsFocus *focus;
-  const char *refusal; /* why there is no such place; then the rest may be unset */
+  LsLoadOptions options; /* for replays */
+  const char *refusal;   /* why there is no such place; then the rest may be unset */
 
   const LsPyNode *script;
   const LsPyNode *statement;

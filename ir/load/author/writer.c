@@ -201,7 +201,7 @@ LsTrial ls_writer_try(const LsWriter *writer) {
   if (trial.edits.len > 0)
     trial.timeline = ls_replay_text(arena, focus->timeline,
                                     ls_edits_apply(arena, focus->timeline->source, trial.edits),
-                                    &focus->options);
+                                    &writer->desk->options);
   if (trial.timeline)
     judge(arena, writer->desk, &trial);
   else

@@ -57,7 +57,8 @@ static LsPyValue refuse(const LsPyCall *call, const LsPrimitive *primitive,
   LsStep *failed = ls_schedule_run_fail(run, primitive, outcome, call->span);
   failed->variables = ls_call_variables(call);
   ls_script_refuse(py, "ScheduleError", outcome->diag);
-  ls_judge_refusal(ls_py_arena(py), run->program->module, outcome, ls_script(py)->cancellable);
+  if (!ls_script(py)->is_trial)
+    ls_judge_refusal(ls_py_arena(py), run->program->module, outcome, ls_script(py)->cancellable);
   run->step = failed;
   return ls_py_opaque(py, call->span);
 }

@@ -126,7 +126,8 @@ static void bind_tvm(LsPy *py) {
 static LsPy *evaluator_new(LsTimeline *timeline, const LsSource *source,
                            const LsLoadOptions *options) {
   LsPy *py = ls_py_new(timeline->arena, options->cancellable);
-  *ls_script(py) = (LsScript){.timeline = timeline, .cancellable = options->cancellable};
+  *ls_script(py) = (LsScript){
+      .timeline = timeline, .cancellable = options->cancellable, .is_trial = options->is_trial};
   bind_tvm(py);
   ls_imply_tvmscript_imports(py, source->text);
   return py;

@@ -13,6 +13,7 @@ void ls_load_trace(LsTimeline *timeline, const LsSource *trace, const LsLoadOpti
 typedef struct {
   LsTimeline *timeline;
   GCancellable *cancellable;
+  gboolean is_trial;
   /* TVM has raised an error that the script does not catch. Evaluation goes on, only to list the
    * later calls as skipped steps: what they return is opaque, and no further error is reported. */
   gboolean stopped;
