@@ -108,8 +108,10 @@ static void check_cycle(LsTePlan *plan, const LsPlacement *placement) {
   }
   LsDiag *diag = FAULT(
       plan, fault_of(placement, placement->stage->attach_stage, NULL), "attach/cycle",
-      "`%s` is attached inside `%s`", name_of(placement),
-      chain.len == 1 ? "itself" : ls_strings_join(plan->arena, names, "`, which is inside `"));
+      "`%s` is attached inside %s", name_of(placement),
+      chain.len == 1 ? "itself"
+                     : ls_format(plan->arena, "`%s`",
+                                 ls_strings_join(plan->arena, names, "`, which is inside `")));
   LS_EACH (member, chain)
     ls_diag_label(plan->arena, diag, member->stage->id, "inside `%s`",
                   name_of(parent_of(plan, member)));

@@ -71,3 +71,68 @@ LsDiag *ls_timeline_check_launches(LsTimeline *timeline, const LsModule *module)
   }
   return NULL;
 }
+
+typedef struct {
+  LsArena *arena;
+  const LsFunc *func;
+  gboolean has_threads;
+  const LsStmt *store; /* the first on the host that touches a parameter */
+  const LsBuffer *parameter;
+} HostAccess;
+
+static gboolean find_host_access(const LsStmt *stmt, void *data) {
+  HostAccess *found = data;
+  if (is_hardware_thread(stmt)) {
+    found->has_threads = TRUE;
+    return FALSE;
+  }
+  if (stmt->kind != LS_STMT_STORE || found->store)
+    return TRUE;
+  LsBuffers touched = {0};
+  ls_list_push(found->arena, &touched, stmt->store.buffer);
+  LsExprs loads = ls_stmt_collect_exprs(found->arena, stmt, LS_EXPR_LOAD);
+  LS_EACH (load, loads)
+    ls_list_push(found->arena, &touched, load->buffer);
+  LS_EACH (buffer, touched) {
+    if (!found->store && ls_func_has_param(found->func, buffer)) {
+      found->store = stmt;
+      found->parameter = buffer;
+    }
+  }
+  return FALSE;
+}
+
+static int last_step_with(const LsTimeline *timeline, const LsStmt *stmt) {
+  for (int i = timeline->steps.len - 1; i >= 0; i--) {
+    const LsModule *module = timeline->steps.items[i]->snapshot.module;
+    for (int j = 0; module && j < module->funcs.len; j++)
+      if (ls_stmt_find(module->funcs.items[j]->root, stmt->id))
+        return i;
+  }
+  return timeline->steps.len - 1;
+}
+
+LsDiag *ls_timeline_check_binding(LsTimeline *timeline, const LsModule *module, gboolean is_for_gpu,
+                                  LsSpan build) {
+  LsArena *arena = timeline->arena;
+  LS_EACH (func, module->funcs) {
+    HostAccess found = {arena, func};
+    ls_stmt_walk(func->root, find_host_access, &found);
+    if (!found.store || !(is_for_gpu || found.has_threads))
+      continue;
+    LsDiag *diag =
+        ls_diag_new(arena, "attach/unbound", build,
+                    "no loop around `%s` is bound to threads, so the host would compute it",
+                    found.store->store.buffer->name);
+    ls_diag_label(arena, diag, found.store->id, "touches `%s`, which is on the device",
+                  found.parameter->name);
+    diag->tvm_says = ls_format(arena,
+                               "Variable `%s` is directly accessed by host memory (it is not "
+                               "contained in a thread environment or in the function arguments. "
+                               "Did you forget to bind?",
+                               found.parameter->name);
+    ls_timeline_add_diag(timeline, diag, last_step_with(timeline, found.store));
+    return diag;
+  }
+  return NULL;
+}

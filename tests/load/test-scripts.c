@@ -45,6 +45,13 @@ static void test_timelines(void) {
     const char *script, *outline;
   } cases[] = {
       {PROGRAM, ""},
+      {SCHEDULE "tvm.build(sch.mod, target='llvm')\n", ""},
+      {SCHEDULE "tvm.build(sch.mod, target='cuda')\n", "error attach/unbound 14;"},
+      {SCHEDULE "sch.bind(i, 'blockIdx.x')\ntvm.compile(sch.mod, tvm.target.Target('cuda'))\n",
+       "ok 14 <0; error attach/unbound 15;"},
+      {SCHEDULE "sch.bind(i, 'blockIdx.x')\nsch.compute_at('Y', i)\ntvm.compile(sch.mod, 'cuda')\n",
+       "ok 14 <0; ok 15 <1;"},
+      {SCHEDULE "tvm.compile(sch.mod, 'cuda')\n", ""},
       {"x = 1\n", "error input/no-program 1;"},
       {SCHEDULE "def tile(l):\n  return sch.split(l, [None, 2])\nfor l in i, j: tile(l)\n",
        "ok 15 <0; ok 15 <1;"},

@@ -99,6 +99,14 @@
                "s[tile].bind(s[tile].split(j, factor=32)[1], tx)",
 },
 {
+    .name = "attach/unbound",
+    .summary = "A program is built for a GPU, and part of it is under no thread loop.",
+    .why = "That part would run on the host, which cannot touch the device's memory.",
+    .advice = "Bind its loops too, inline it, or attach it under a loop that is bound.",
+    .example = "s[product].bind(product.op.axis[0], bx)  # and nothing of `result`\n"
+               "tvm.build(s, [a, b, result], target=\"cuda\")",
+},
+{
     .name = "attach/thread-offset",
     .summary = "A thread is bound to an axis whose inferred range does not start at 0.",
     .why = "An attached stage computes a region that starts where its readers need it to. TVM "

@@ -383,13 +383,46 @@ static void check_launches(LsPy *py, const LsModule *module) {
     ls_script_refuse(py, "ValueError", fault);
 }
 
-/* `lower` gives the module, and with the tag this is `build`, whose result is not modelled. */
+static gboolean names_gpu(const LsPyArg *target) {
+  static const char *const kinds[] = {"cuda",   "metal", "nvidia/", "nvptx",
+                                      "opencl", "rocm",  "vulkan",  "webgpu"};
+  if (!target || target->value.type != &ls_py_str_type)
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
+    if (g_str_has_prefix(target->value.str->text, kinds[i]))
+      return TRUE;
+  return FALSE;
+}
+
+typedef enum {
+  DRIVER_LOWER,
+  DRIVER_BUILD,
+  DRIVER_COMPILE,
+} Driver;
+
+/* The target of `build` was its third argument, and is now its second. That of `compile` says
+ * nothing, since it may schedule a Relax module's kernels itself. */
+static void check_binding(LsPyCall *call, const LsModule *module) {
+  if (call->tag == DRIVER_LOWER || ls_script(call->py)->stopped)
+    return;
+  gboolean is_for_gpu =
+      call->tag == DRIVER_BUILD && (names_gpu(ls_py_argument(call, 1, "target")) ||
+                                    names_gpu(ls_py_argument(call, 2, "target")));
+  LsDiag *fault =
+      ls_timeline_check_binding(ls_script_timeline(call->py), module, is_for_gpu, call->span);
+  if (fault)
+    ls_script_refuse(call->py, "RuntimeError", fault);
+}
+
+/* `lower` gives the module. What the other drivers give is not modelled. */
 static LsPyValue call_lower(LsPyCall *call) {
   LsPy *py = call->py;
-  const LsPyArg *input = ls_py_argument(call, 0, call->tag ? "inputs" : "inp");
+  const LsPyArg *input = ls_py_argument(call, 0, call->tag == DRIVER_LOWER ? "inp" : "inputs");
   const LsPyArg *args = ls_py_argument(call, 1, "args");
-  if (input && input->value.type == &ls_module_value_type && !ls_script(py)->stopped)
+  if (input && input->value.type == &ls_module_value_type && !ls_script(py)->stopped) {
     check_launches(py, ls_to_module(py, input->value));
+    check_binding(call, ls_to_module(py, input->value));
+  }
   if (!input || input->value.type != &schedule_type || ls_script(py)->stopped)
     return ls_py_opaque(py, call->span);
   if (!args || !ls_py_given(args->value))
@@ -398,17 +431,20 @@ static LsPyValue call_lower(LsPyCall *call) {
   ls_py_spend(py, COST_PER_STAGE * run->state->stages.len);
   int first = run->timeline->diagnostics.len;
   const LsModule *module = ls_stage_run_lower(run, ls_py_to_arguments(py, args->value), call->span);
-  if (!module)
+  if (module)
+    check_binding(call, module);
+  else
     raise_faults(py, first);
-  return module && !call->tag ? ls_module_value(py, module) : ls_py_opaque(py, call->span);
+  return module && call->tag == DRIVER_LOWER ? ls_module_value(py, module)
+                                             : ls_py_opaque(py, call->span);
 }
 
 void ls_bind_te_schedules(LsPy *py, LsPyModule *module) {
   static const LsPyNative natives[] = {LS_PY_NATIVE("create_schedule", call_create_schedule, 0),
                                        {0}};
-  static const LsPyNative drivers[] = {LS_PY_NATIVE("lower", call_lower, FALSE),
-                                       LS_PY_NATIVE("build", call_lower, TRUE),
-                                       LS_PY_NATIVE("compile", call_lower, TRUE),
+  static const LsPyNative drivers[] = {LS_PY_NATIVE("lower", call_lower, DRIVER_LOWER),
+                                       LS_PY_NATIVE("build", call_lower, DRIVER_BUILD),
+                                       LS_PY_NATIVE("compile", call_lower, DRIVER_COMPILE),
                                        {0}};
   ls_py_define_natives(py, module, natives);
   ls_py_define_natives(py, ls_py_module(py, "tvm"), drivers);
