@@ -59,7 +59,8 @@ static LsExit fix(LsCli *cli, const char *output) {
     print_json(cli, &result);
   else if (!output)
     g_string_append_len(cli->out.text, script->text, script->length); /* byte for byte */
-  return result.remaining.len > 0 ? LS_EXIT_ERRORS : LS_EXIT_OK;
+  return result.remaining.len > 0 ? MAX(ls_cli_status(result.timeline), LS_EXIT_ERRORS)
+                                  : LS_EXIT_OK;
 }
 
 LsExit ls_command_fix(LsCli *cli) {

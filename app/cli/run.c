@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "ir/codegen/native.h"
 #include "ir/exec/npy.h"
+#include "render/terminal/diagnostic-text.h"
 
 #include <errno.h>
 #include <string.h>
@@ -14,6 +15,19 @@ typedef struct {
   int time_limit;
 } Options;
 
+static LsExit report_excess(LsCli *cli, LsSpan span, const char *message) {
+  LsDiag *diag = ls_diag_new(cli->arena, "input/too-large", span, "%s", message);
+  ls_terminal_diagnostic(&cli->err, NULL, diag, FALSE);
+  return LS_EXIT_USAGE;
+}
+
+static void report_error(LsCli *cli, const GError *error) {
+  if (g_error_matches(error, LS_EXEC_ERROR, LS_EXEC_ERROR_TOO_LARGE))
+    report_excess(cli, (LsSpan){0}, error->message);
+  else
+    ls_cli_fail(cli, "%s", error->message);
+}
+
 static gboolean read_inputs(LsCli *cli, GStrv texts, LsInputs *inputs) {
   for (; texts && *texts; texts++) {
     LsInput input;
@@ -23,7 +37,7 @@ static gboolean read_inputs(LsCli *cli, GStrv texts, LsInputs *inputs) {
       return FALSE;
     input.array = ls_npy_read(cli->arena, path, &error);
     if (!input.array) {
-      ls_cli_fail(cli, "%s", error->message);
+      report_error(cli, error);
       return FALSE;
     }
     ls_list_push(cli->arena, inputs, input);
@@ -42,7 +56,7 @@ static LsArguments *bind_arguments(LsCli *cli, const Options *options, const LsF
   LsArguments *arguments = ls_arguments_bind(cli->arena, func, inputs, sizes, &error);
   if (arguments && ls_arguments_check_given(cli->arena, func, arguments, &error))
     return arguments;
-  ls_cli_fail(cli, "%s", error->message);
+  report_error(cli, error);
   return NULL;
 }
 
@@ -52,11 +66,14 @@ static LsExit interpret(LsCli *cli, const LsFunc *func, const LsArguments *argum
   if (!trouble)
     return LS_EXIT_OK;
   LsSpan span = trouble->stmt ? trouble->stmt->span : (LsSpan){0};
+  if (trouble->cause == LS_EXEC_ERROR_TOO_LARGE)
+    return report_excess(
+        cli, span, ls_format(cli->arena, "cannot run `%s`: %s", func->name, trouble->message));
   const char *place =
       span.source ? ls_format(cli->arena, "%s:%d: ", span.source->name, ls_span_position(span).line)
                   : "";
   ls_cli_fail(cli, "%scannot run `%s`: %s", place, func->name, trouble->message);
-  return trouble->cause == LS_EXEC_ERROR_TOO_LARGE ? LS_EXIT_USAGE : LS_EXIT_ERRORS;
+  return LS_EXIT_ERRORS;
 }
 
 static LsExit run_natively(LsCli *cli, const Options *options, const LsFunc *func,

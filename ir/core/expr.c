@@ -8,7 +8,7 @@
 /* What passes may make of an expression that readers accept. */
 enum {
   MAX_GROWN_DEPTH = 2 * LS_MAX_EXPR_DEPTH,
-  MAX_GROWN_TERMS = 5 * LS_MAX_EXPR_TERMS,
+  MAX_GROWN_TERMS = LS_MAX_EXPR_TERMS + LS_MAX_EXPR_TERMS / 4,
 };
 
 static guint mix(guint hash, guint64 more) {

@@ -23,18 +23,14 @@ enum {
 static _Thread_local LsFence *innermost;
 static _Thread_local Breach breach;
 
-static void set_room(LsFence *fence, const LsArena *arena) {
-  gint64 for_work = (gint64)LS_MAX_WORK_MEGABYTES << 20;
-  gint64 in_arena = ((gint64)LS_MAX_ARENA_MEGABYTES << 20) - (gint64)ls_arena_size(arena);
-  fence->room = MIN(for_work, in_arena);
-  fence->megabytes = in_arena < for_work ? LS_MAX_ARENA_MEGABYTES : LS_MAX_WORK_MEGABYTES;
-}
-
-const char *ls_fence_run(LsArena *arena, void (*work)(void *data), void *data) {
+/* @room is in bytes, and stands for a limit of @megabytes. */
+static const char *run(LsArena *arena, gint64 room, int megabytes, void (*work)(void *data),
+                       void *data) {
   LsFence *const outer = innermost;
   LsFence fence;
   fence.outer = outer;
-  set_room(&fence, arena);
+  fence.room = room;
+  fence.megabytes = megabytes;
   if (setjmp(fence.landing) == 0) {
     innermost = &fence;
     work(data);
@@ -44,6 +40,18 @@ const char *ls_fence_run(LsArena *arena, void (*work)(void *data), void *data) {
   innermost = outer;
   const Breach cause = breach;
   return ls_format(arena, "%s more than the limit of %d %s", cause.what, cause.limit, cause.unit);
+}
+
+const char *ls_fence_run_large(LsArena *arena, int megabytes, void (*work)(void *data),
+                               void *data) {
+  return run(arena, (gint64)megabytes << 20, megabytes, work, data);
+}
+
+const char *ls_fence_run(LsArena *arena, void (*work)(void *data), void *data) {
+  gint64 in_arena = ((gint64)LS_MAX_ARENA_MEGABYTES << 20) - (gint64)ls_arena_size(arena);
+  if (in_arena < (gint64)LS_MAX_WORK_MEGABYTES << 20)
+    return run(arena, in_arena, LS_MAX_ARENA_MEGABYTES, work, data);
+  return ls_fence_run_large(arena, LS_MAX_WORK_MEGABYTES, work, data);
 }
 
 void ls_fence_spend(gsize bytes) {

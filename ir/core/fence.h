@@ -16,6 +16,9 @@ enum {
  * a phrase such as "needs more than the limit of 512 MB of memory". Fences nest. */
 const char *ls_fence_run(LsArena *arena, void (*work)(void *data), void *data);
 
+/* The same for work that is rightly large, and may take @megabytes. */
+const char *ls_fence_run_large(LsArena *arena, int megabytes, void (*work)(void *data), void *data);
+
 /* For constructors: these abandon the calling thread's fenced work, if it has any. */
 void ls_fence_spend(gsize bytes);
 void ls_fence_breach(const char *what, int limit, const char *unit);

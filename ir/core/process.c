@@ -9,7 +9,9 @@
 
 enum {
   STACK_BYTES = 8 << 20,
-  RESERVED_SHARE = 8, /* an eighth of a cap is kept for showing what happened */
+  /* An eighth of a cap, and no less than this, is kept for showing what happened. */
+  RESERVED_SHARE = 8,
+  RESERVED_BYTES = 48 << 20,
 };
 
 static rlim_t address_space_cap = RLIM_INFINITY;
@@ -48,6 +50,7 @@ int ls_process_cap_in_reach(gsize bytes) {
       !g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
     return 0;
   guint64 used = g_ascii_strtoull(pages, NULL, 10) * sysconf(_SC_PAGESIZE);
-  gboolean fits = used + bytes <= address_space_cap - address_space_cap / RESERVED_SHARE;
+  gboolean fits =
+      used + bytes + MAX(address_space_cap / RESERVED_SHARE, RESERVED_BYTES) <= address_space_cap;
   return fits ? 0 : (int)(address_space_cap >> 20);
 }

@@ -1,5 +1,6 @@
 /* Runs bytecode. Allocations are paged, and a page exists only once it is touched: a scheduled
  * program declares its caches at full size, in every thread, and uses a corner of each. */
+#include "ir/core/fence.h"
 #include "ir/exec/bytecode.h"
 
 #include <string.h>
@@ -347,13 +348,30 @@ static void run_bytecode(Machine *self) {
   }
 }
 
+typedef struct {
+  Machine *machine;
+  const LsPlain *plain;
+  const LsArguments *arguments;
+} Compiling;
+
+static void compile(void *data) {
+  const Compiling *compiling = data;
+  Machine *self = compiling->machine;
+  self->bytecode = ls_compile(self->arena, compiling->plain, compiling->arguments, &self->options);
+}
+
 const LsTrouble *ls_run(LsArena *arena, const LsPlain *plain, const LsArguments *arguments,
                         LsRunOptions options) {
   if (plain->trouble)
     return plain->trouble;
   options.max_work = options.max_work ? options.max_work : LS_DEFAULT_MAX_WORK;
   options.max_bytes = options.max_bytes ? options.max_bytes : LS_DEFAULT_MAX_BYTES;
-  Machine machine = {arena, ls_compile(arena, plain, arguments, &options), .options = options};
+  Machine machine = {arena, .options = options};
+  const char *excess = ls_fence_run(arena, compile, &(Compiling){&machine, plain, arguments});
+  if (excess) {
+    stop(&machine, LS_EXEC_ERROR_TOO_LARGE, NULL, "preparing a run %s", excess);
+    return machine.trouble;
+  }
   if (machine.bytecode->trouble)
     return machine.bytecode->trouble;
   gsize note_size = options.observer ? options.observer->note_size : 0;

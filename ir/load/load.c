@@ -1,6 +1,7 @@
 /* Picks the reader for an input by its content. */
 #include "ir/load/load.h"
 
+#include "ir/core/fence.h"
 #include "ir/load/decode.h"
 #include "ir/load/dump/dump.h"
 #include "ir/load/log/log.h"
@@ -18,16 +19,48 @@ G_DEFINE_QUARK(ls - load - error - quark, ls_load_error)
 typedef struct {
   gboolean (*recognises)(const LsSource *source);
   void (*read)(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options);
+  gboolean is_fenced; /* the others evaluate Python, which keeps limits of its own */
 } Reader;
 
 /* For text that is not Python. The first that recognises the input reads it. */
 static const Reader readers[] = {
-    {ls_is_sycl, ls_load_sycl},           {ls_is_cann_graph, ls_load_cann_graph},
-    {ls_is_pass_log, ls_load_pass_log},   {ls_is_log, ls_load_log},
-    {ls_is_legacy_ir, ls_load_legacy_ir},
+    {ls_is_sycl, ls_load_sycl, .is_fenced = TRUE},
+    {ls_is_cann_graph, ls_load_cann_graph, .is_fenced = TRUE},
+    {ls_is_pass_log, ls_load_pass_log},
+    {ls_is_log, ls_load_log},
+    {ls_is_legacy_ir, ls_load_legacy_ir, .is_fenced = TRUE},
 };
 
 static const LsLoadOptions defaults = {0};
+
+typedef struct {
+  const Reader *reader;
+  LsTimeline *timeline;
+  const LsSource *source;
+  const LsLoadOptions *options;
+} Reading;
+
+static void call_reader(void *data) {
+  const Reading *self = data;
+  self->reader->read(self->timeline, self->source, self->options);
+}
+
+static void read_within_limits(Reading reading) {
+  enum {
+    MAX_MEGABYTES = 4096
+  };
+  LsArena *arena = reading.timeline->arena;
+  const char *excess = NULL;
+  if (reading.reader->is_fenced)
+    excess = ls_fence_run_large(arena, MAX_MEGABYTES, call_reader, &reading);
+  else
+    call_reader(&reading);
+  if (excess)
+    ls_timeline_add_diag(reading.timeline,
+                         ls_diag_new(arena, "input/too-large", (LsSpan){0}, "reading `%s` %s",
+                                     reading.source->name, excess),
+                         -1);
+}
 
 void ls_load_source(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options) {
   const LsSource *tidy = ls_undo_any_pasting(timeline->arena, source);
@@ -35,7 +68,7 @@ void ls_load_source(LsTimeline *timeline, const LsSource *source, const LsLoadOp
     return;
   for (gsize i = 0; i < G_N_ELEMENTS(readers); i++) {
     if (readers[i].recognises(tidy)) {
-      readers[i].read(timeline, tidy, options);
+      read_within_limits((Reading){&readers[i], timeline, tidy, options});
       return;
     }
   }

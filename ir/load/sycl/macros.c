@@ -2,9 +2,6 @@
  * #if it keeps every branch but `#if 0`, and marks the tokens with the branch that they are in. */
 #include "ir/load/sycl/tokens.h"
 
-#define MAX_TOKENS 2000000
-#define MAX_NESTING 64
-
 typedef LS_LIST(LsCppTokens) Arguments;
 
 typedef struct {
@@ -101,7 +98,7 @@ static int expand_use(Preprocessor *self, LsCppTokens input, int at, LsCppTokens
 }
 
 static void expand(Preprocessor *self, LsCppTokens input, LsCppTokens *output) {
-  if (++self->nesting > MAX_NESTING)
+  if (++self->nesting > LS_SYCL_MAX_MACRO_DEPTH)
     self->budget = 0;
   for (int at = 0; at < input.len && self->budget > 0; at++) {
     int last = expand_use(self, input, at, output);
@@ -179,7 +176,7 @@ static gboolean starts_directive(LsCppTokens tokens, int at) {
 
 gboolean ls_cpp_preprocess(LsArena *arena, LsCppTokens tokens, LsCppTokens *result) {
   g_autoptr(GHashTable) macros = g_hash_table_new(g_str_hash, g_str_equal);
-  Preprocessor self = {.arena = arena, .macros = macros, .budget = MAX_TOKENS};
+  Preprocessor self = {.arena = arena, .macros = macros, .budget = LS_SYCL_MAX_TOKENS};
   *result = (LsCppTokens){0};
   for (int at = 0, end; at < tokens.len; at = end) {
     end = read_alias(&self, tokens, at);

@@ -78,10 +78,12 @@ void ls_load_sycl(LsTimeline *timeline, const LsSource *source,
   timeline->source = source;
   const LsSyclFile *file = ls_sycl_read(timeline->arena, source);
   if (!file) {
-    ls_timeline_add_diag(timeline,
-                         ls_diag_new(timeline->arena, "input/too-large", (LsSpan){0},
-                                     "the macros of `%s` expand too far to be read", source->name),
-                         -1);
+    ls_timeline_add_diag(
+        timeline,
+        ls_diag_new(timeline->arena, "input/too-large", (LsSpan){0},
+                    "`%s` expands past the limit of %d tokens, or of %d macros inside each other",
+                    source->name, LS_SYCL_MAX_TOKENS, LS_SYCL_MAX_MACRO_DEPTH),
+        -1);
     return;
   }
   LsSyclReport report = add_step(timeline, file, (LsStep){.title = "input"});

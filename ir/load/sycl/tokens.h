@@ -4,6 +4,9 @@
 #include "ir/core/list.h"
 #include "ir/core/source.h"
 
+#define LS_SYCL_MAX_TOKENS 2000000 /* with macros expanded */
+#define LS_SYCL_MAX_MACRO_DEPTH 64
+
 typedef struct LsCppMacro LsCppMacro;
 
 /* A use of a macro in the file itself, and not in another macro. */
