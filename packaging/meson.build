@@ -1,5 +1,6 @@
 # What is installed besides the programs. The window's examples and the lessons are inside those.
 datadir = get_option('datadir')
+installed = [cli, layout_helper]
 
 if meson.can_run_host_binaries()
   foreach name, written : {
@@ -8,7 +9,7 @@ if meson.can_run_host_binaries()
     '_loopscope': {'by': ['completion', 'zsh'], 'into': get_option('zsh_completion_dir')},
     'loopscope.fish': {'by': ['completion', 'fish'], 'into': datadir / 'fish/vendor_completions.d'},
   }
-    custom_target(
+    installed += custom_target(
       output: name,
       command: [cli, written['by']],
       capture: true,
@@ -28,6 +29,7 @@ install_subdir(source_root / 'docs', install_dir: datadir / 'doc/loopscope')
 install_data(source_root / 'README.md', install_dir: datadir / 'doc/loopscope')
 
 if get_option('gui').allowed()
+  installed += gui
   install_data('org.loopscope.Loopscope.desktop', install_dir: datadir / 'applications')
   install_data('org.loopscope.Loopscope.metainfo.xml', install_dir: datadir / 'metainfo')
   install_data(
@@ -35,3 +37,6 @@ if get_option('gui').allowed()
     install_dir: datadir / 'icons/hicolor/scalable/apps',
   )
 endif
+
+# Without the tests, which take as long again to link.
+alias_target('installed', installed)

@@ -32,6 +32,7 @@ CHECKS = {
     "codes": Check("the codes in use are those of the table", sources.check_codes),
     "build": Check("an optimised build, with -Werror", suites.build_optimised),
     "docs": Check("the generated pages are up to date", suites.check_generated_pages, "build"),
+    "system": Check("limits, odd names and the installed tree", suites.run_from_outside, "build"),
     "sanitized": Check("a build with ASan and UBSan, with -Werror", suites.build_sanitized),
     "tests": Check("every test in that build, under Xvfb", suites.run_tests, "sanitized"),
     "tidy": Check("clang-tidy on all C", sources.check_tidy, "sanitized"),

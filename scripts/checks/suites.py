@@ -40,8 +40,7 @@ SANITIZER_OPTIONS = {
 
 
 def build_optimised() -> Tally:
-    programs = ["app/loopscope", "app/loopscope-layout"]
-    return verdict(problems_of(["ninja", "-C", "build", *programs]))
+    return verdict(problems_of(["ninja", "-C", "build", "installed"]))
 
 
 def build_sanitized() -> Tally:
@@ -96,12 +95,12 @@ def run_corpus() -> Tally:
     return tally
 
 
-def run_against_tvm() -> Tally:
-    report = Path("build/tvm-tests.xml")
+def run_pytest(python: str, folder: str) -> Tally:
+    report = Path("build/pytest.xml")
     report.unlink(missing_ok=True)
-    pytest = [".venv-tvm/bin/python", "-B", "-m", "pytest", "-p", "no:cacheprovider"]
+    pytest = [python, "-B", "-m", "pytest", "-p", "no:cacheprovider"]
     done = capture(
-        [*pytest, "--quiet", f"--junitxml={report}", "tests/tvm"],
+        [*pytest, "--quiet", f"--junitxml={report}", folder],
         {**os.environ, "LOOPSCOPE": str(LOOPSCOPE.resolve())},
     )
     cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []
@@ -111,3 +110,11 @@ def run_against_tvm() -> Tally:
     if done.returncode:
         print(done.stdout)
     return Tally(len(cases) - failed - skipped, max(failed, done.returncode != 0), skipped)
+
+
+def run_from_outside() -> Tally:
+    return run_pytest(sys.executable, "tests/system")
+
+
+def run_against_tvm() -> Tally:
+    return run_pytest(".venv-tvm/bin/python", "tests/tvm")
