@@ -20,11 +20,11 @@ typedef struct {
   LsArena *arena;
   const Options *options;
   LsFlags flags;
-  const LsStudy *study;
-  LsStudyTrial trial;
+  const LsTileStudy *study;
+  LsTileTrial trial;
   const LsTour *tour;
   LsTourStop stop;
-  const LsStudySurvey *survey;
+  const LsTileSurvey *survey;
 } Request;
 
 /* Each of these is FALSE after it has said what is wrong. */
@@ -74,12 +74,12 @@ static gboolean try_factors(Request *self) {
     unset.items[axis] = "";
     choice.cores = 0;
   }
-  self->trial = ls_study_try(self->arena, self->study, &choice);
+  self->trial = ls_tile_study_try(self->arena, self->study, &choice);
   return !self->trial.refusal || refuse(self, "with these factors %s", self->trial.refusal);
 }
 
 static gboolean plan_tour(Request *self) {
-  LsTourOptions options = ls_study_tour_options(self->study, &self->trial);
+  LsTourOptions options = ls_tile_study_tour_options(self->study, &self->trial);
   if (self->options->loop) {
     LsStmts loops = ls_stmt_collect(self->arena, self->trial.program.func->root, LS_STMT_LOOP);
     LsStrings names = {0};
@@ -108,10 +108,10 @@ static gboolean survey_candidates(Request *self) {
                   "no split leads to step %d, so there are no candidates; --compile makes some",
                   self->study->step);
   self->survey =
-      ls_study_survey(self->arena, self->study, ls_flags_solve_options(&self->flags), NULL);
+      ls_tile_study_survey(self->arena, self->study, ls_flags_solve_options(&self->flags), NULL);
   g_autoptr(GError) error = NULL;
   if (self->options->measure)
-    self->survey = ls_study_measure(
+    self->survey = ls_tile_study_measure(
         self->arena, self->study, self->survey, ls_flags_get(&self->flags, LS_FLAG_ATT_ALGORITHM),
         &self->trial.choice, ls_flags_tune_options(&self->flags), &error);
   return !error || refuse(self, "%s", error->message);
@@ -175,7 +175,7 @@ static void print_trace(const Request *self, int buffer, const gint64 *element) 
 
 static void print_figures(const Request *self) {
   const LsTilingProblem *problem = self->study->problem;
-  LsStudyTrial baseline = ls_study_try(self->arena, self->study, &self->study->current);
+  LsTileTrial baseline = ls_tile_study_try(self->arena, self->study, &self->study->current);
   const char *tiles =
       problem->axes.len ? ls_choice_text(self->arena, problem, &self->trial.choice) : "No factors";
   print_heading(self, ls_format(self->arena, "%s, on %s", tiles, problem->machine->name));
@@ -241,7 +241,7 @@ static gboolean show_grids(Request *self) {
 }
 
 /* Here --flags and --machine serve a script's own splits too, so they do not imply --compile. */
-static gboolean prepare(Request *self, LsTimeline *timeline, LsStudyOptions *options) {
+static gboolean prepare(Request *self, LsTimeline *timeline, LsTileStudyOptions *options) {
   LsCli *cli = self->cli;
   if (!ls_cli_read_sizes(cli, self->options->sizes, &options->sizes))
     return FALSE;
@@ -260,7 +260,7 @@ static gboolean prepare(Request *self, LsTimeline *timeline, LsStudyOptions *opt
   return options->machine || refuse(self, "%s", error->message);
 }
 
-static gboolean check_names(const Request *self, LsStudyOptions options) {
+static gboolean check_names(const Request *self, LsTileStudyOptions options) {
   LsStrings sizes = {0};
   LS_EACH (size, self->study->problem->sizes)
     ls_list_push(self->arena, &sizes, size.name);
@@ -277,7 +277,7 @@ static LsExit run(LsCli *cli, const Options *options) {
   if (options->output && !ls_sketch_format_of(options->output, &error))
     return ls_cli_fail(cli, "%s", error->message);
   Request self = {cli, cli->arena, options};
-  LsStudyOptions wanted = {.subject = options->function};
+  LsTileStudyOptions wanted = {.subject = options->function};
   LsTimeline *timeline = ls_cli_open(cli, cli->operands.items[0]);
   LsExit status = LS_EXIT_USAGE;
   int step = timeline && prepare(&self, timeline, &wanted)
@@ -285,7 +285,7 @@ static LsExit run(LsCli *cli, const Options *options) {
                  : -1;
   if (step < 0)
     return status;
-  self.study = ls_study_new(cli->arena, timeline, step, wanted);
+  self.study = ls_tile_study_new(cli->arena, timeline, step, wanted);
   if (!self.study)
     return ls_cli_fail(cli, "step %d has no loop program", step);
   gboolean is_shown = check_names(&self, wanted) && try_factors(&self) &&

@@ -32,8 +32,8 @@ typedef struct {
 typedef struct {
   LsArena *arena;
   LsPlot plot;
-  const LsStudy *study;
-  const LsStudySurvey *survey;
+  const LsTileStudy *study;
+  const LsTileSurvey *survey;
   LsPlotOptions options;
   LsTileColours colours;
   const LsPalette *palette;
@@ -65,7 +65,7 @@ static double height_of(const Plotter *self, const Panel *panel, const LsTileCan
     return 0;
   if (!panel->is_measured)
     return fmax(candidate->cost.cycles, 1);
-  return ls_study_measured_seconds(self->study, self->survey, &candidate->choice);
+  return ls_tile_study_measured_seconds(self->study, self->survey, &candidate->choice);
 }
 
 static double bytes_of(const LsTileCandidate *candidate) {
@@ -232,7 +232,7 @@ static LsGraphPoint add_point(Plotter *self, const Panel *panel, const LsTileCan
 
 static void draw_panel(Plotter *self, const Panel *panel) {
   static const int largest_first[LS_N_PICKS] = {LS_PICK_MEASURED, LS_AXES_REORDER, LS_HIGH_PERF};
-  const LsStudySurvey *survey = self->survey;
+  const LsTileSurvey *survey = self->survey;
   draw_frame(self, panel);
   for (int i = 0; i < survey->candidates.len && !panel->is_measured; i++) {
     const LsTileCandidate *candidate = &survey->candidates.items[i];
@@ -268,7 +268,7 @@ static LsGraphPoint add_key(Plotter *self, LsGraphBox *line, const char *words) 
 
 static const char *describe(const Plotter *self, const LsTileCandidate *candidate) {
   LsArena *arena = self->arena;
-  double seconds = ls_study_measured_seconds(self->study, self->survey, &candidate->choice);
+  double seconds = ls_tile_study_measured_seconds(self->study, self->survey, &candidate->choice);
   return ls_format(arena, "%s: %s%s, %s cycles%s",
                    ls_choice_text(arena, self->study->problem, &candidate->choice),
                    ls_bytes_text(arena, candidate->cost.buffer_bytes),
@@ -334,7 +334,7 @@ static void explain_picks(Plotter *self) {
   }
 }
 
-LsPlot ls_plot_new(LsArena *arena, const LsStudy *study, const LsStudySurvey *survey,
+LsPlot ls_plot_new(LsArena *arena, const LsTileStudy *study, const LsTileSurvey *survey,
                    LsPlotOptions options) {
   options.width = options.width > 0 ? options.width : 720;
   options.height = options.height > 0 ? options.height : 400;

@@ -26,7 +26,7 @@ typedef struct {
   LsGraphPoint tried; /* where the ring is, among the modelled costs */
 } LsPlot;
 
-LsPlot ls_plot_new(LsArena *arena, const LsStudy *study, const LsStudySurvey *survey,
+LsPlot ls_plot_new(LsArena *arena, const LsTileStudy *study, const LsTileSurvey *survey,
                    LsPlotOptions options);
 
 /* The nearest candidate within reach of a pointer at @place, or NULL. */

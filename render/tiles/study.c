@@ -20,7 +20,7 @@ static LsTiledProgram build_unchanged(LsArena *arena G_GNUC_UNUSED,
   return (LsTiledProgram){.func = func};
 }
 
-static void study_as_it_is(LsArena *arena, LsStudy *study, const LsFunc *func,
+static void study_as_it_is(LsArena *arena, LsTileStudy *study, const LsFunc *func,
                            const LsMachine *machine, LsSizes sizes) {
   study->func = func;
   study->problem =
@@ -42,7 +42,7 @@ static int choose_kernel(LsKernels kernels, int step, const char *wanted) {
   return chosen;
 }
 
-static void study_kernel(LsArena *arena, LsStudy *study, const char *wanted) {
+static void study_kernel(LsArena *arena, LsTileStudy *study, const char *wanted) {
   const LsCompilation *compilation = study->timeline->compilation;
   LS_EACH (kernel, compilation->kernels)
     ls_list_push(arena, &study->subjects, kernel->name);
@@ -60,8 +60,8 @@ static void study_kernel(LsArena *arena, LsStudy *study, const char *wanted) {
       study->current = shown.choice;
 }
 
-static void study_schedule(LsArena *arena, LsStudy *study, const LsModule *module,
-                           LsStudyOptions options) {
+static void study_schedule(LsArena *arena, LsTileStudy *study, const LsModule *module,
+                           LsTileStudyOptions options) {
   const LsFactors *factors =
       ls_factors_of_step(arena, study->timeline, study->step, options.machine, options.sizes);
   const LsFunc *scheduled =
@@ -82,10 +82,10 @@ static void study_schedule(LsArena *arena, LsStudy *study, const LsModule *modul
   study->current = factors->current;
 }
 
-const LsStudy *ls_study_new(LsArena *arena, const LsTimeline *timeline, int step,
-                            LsStudyOptions options) {
-  LsStudy *study = ls_new(arena, LsStudy);
-  *study = (LsStudy){.timeline = timeline, .step = ls_timeline_shown_step(timeline, step)};
+const LsTileStudy *ls_tile_study_new(LsArena *arena, const LsTimeline *timeline, int step,
+                                     LsTileStudyOptions options) {
+  LsTileStudy *study = ls_new(arena, LsTileStudy);
+  *study = (LsTileStudy){.timeline = timeline, .step = ls_timeline_shown_step(timeline, step)};
   if (study->step < 0)
     return NULL;
   const LsCompilation *compilation = timeline->compilation;
@@ -98,14 +98,15 @@ const LsStudy *ls_study_new(LsArena *arena, const LsTimeline *timeline, int step
   return study->func ? study : NULL;
 }
 
-gboolean ls_study_choices_match(const LsStudy *study, const LsChoice *a, const LsChoice *b) {
+gboolean ls_tile_study_choices_match(const LsTileStudy *study, const LsChoice *a,
+                                     const LsChoice *b) {
   return memcmp(a->tiles, b->tiles, sizeof *a->tiles * study->problem->axes.len) == 0 &&
          (!study->kernel || !a->cores || !b->cores || a->cores == b->cores);
 }
 
-LsStudyTrial ls_study_try(LsArena *arena, const LsStudy *study, const LsChoice *choice) {
+LsTileTrial ls_tile_study_try(LsArena *arena, const LsTileStudy *study, const LsChoice *choice) {
   const LsTilingProblem *problem = study->problem;
-  LsStudyTrial trial = {.choice = *choice};
+  LsTileTrial trial = {.choice = *choice};
   if (problem->kernel) {
     trial.estimate = ls_problem_estimate(arena, problem, choice);
     trial.choice.cores = trial.estimate.cost.cores;
@@ -131,7 +132,7 @@ LsStudyTrial ls_study_try(LsArena *arena, const LsStudy *study, const LsChoice *
   return trial;
 }
 
-LsTourOptions ls_study_tour_options(const LsStudy *study, const LsStudyTrial *trial) {
+LsTourOptions ls_tile_study_tour_options(const LsTileStudy *study, const LsTileTrial *trial) {
   return (LsTourOptions){.sizes = study->problem->sizes,
                          .cores = (int)study->problem->machine->hardware.cores,
                          .tile_loops = trial->program.tile_loops};
@@ -176,7 +177,7 @@ static gboolean are_namesakes(Named a, Named b) {
 }
 
 /* Loops share names, so the third `ax0` stands for the third `ax0`. */
-LsId ls_study_counterpart(const LsFunc *from, const LsFunc *to, LsId id) {
+LsId ls_tile_study_counterpart(const LsFunc *from, const LsFunc *to, LsId id) {
   if (from == to || id == 0)
     return id;
   g_autoptr(LsArena) arena = ls_arena_new();
@@ -195,17 +196,17 @@ LsId ls_study_counterpart(const LsFunc *from, const LsFunc *to, LsId id) {
   return 0;
 }
 
-static void add_measured(LsArena *arena, const LsStudy *study, LsStudySurvey *survey,
+static void add_measured(LsArena *arena, const LsTileStudy *study, LsTileSurvey *survey,
                          LsTileCandidates candidates) {
   LS_EACH (candidate, candidates)
     if (candidate.measured_seconds > 0 &&
-        ls_study_measured_seconds(study, survey, &candidate.choice) == 0)
+        ls_tile_study_measured_seconds(study, survey, &candidate.choice) == 0)
       ls_list_push(arena, &survey->measured, candidate);
 }
 
-const LsStudySurvey *ls_study_survey(LsArena *arena, const LsStudy *study, LsSolveOptions options,
-                                     GCancellable *cancellable) {
-  LsStudySurvey *survey = ls_new(arena, LsStudySurvey);
+const LsTileSurvey *ls_tile_study_survey(LsArena *arena, const LsTileStudy *study,
+                                         LsSolveOptions options, GCancellable *cancellable) {
+  LsTileSurvey *survey = ls_new(arena, LsTileSurvey);
   for (options.algorithm = 0; (int)options.algorithm < LS_PICK_MEASURED; options.algorithm++)
     survey->picks[options.algorithm] = ls_tiling_solve(arena, study->problem, options, cancellable);
   survey->candidates = ls_tiling_survey(
@@ -221,7 +222,7 @@ const LsStudySurvey *ls_study_survey(LsArena *arena, const LsStudy *study, LsSol
 
 /* The tuner knows nothing of what is timed besides its own candidates. */
 static const LsTilingSolution *fastest_of(LsArena *arena, const LsTilingSolution *tuned,
-                                          LsTileCandidates measured, const LsStudy *study) {
+                                          LsTileCandidates measured, const LsTileStudy *study) {
   LsTilingSolution *fastest = ls_arena_copy(arena, tuned, sizeof *tuned);
   LS_EACH (candidate, measured) {
     if (candidate.measured_seconds >= fastest->pick.measured_seconds)
@@ -248,7 +249,7 @@ static int by_buffer_use(const void *a, const void *b) {
 typedef LS_LIST(LsChoice) Choices;
 
 /* The cheapest of each of a few bands of buffer use, which shows how well the model ranks. */
-static void add_spread(LsArena *arena, const LsStudySurvey *survey, Choices *choices) {
+static void add_spread(LsArena *arena, const LsTileSurvey *survey, Choices *choices) {
   LsTileCandidates fitting = {0};
   double least = survey->picks[LS_HIGH_PERF]->pick.cost.cycles;
   LS_EACH (candidate, survey->candidates)
@@ -265,14 +266,14 @@ static void add_spread(LsArena *arena, const LsStudySurvey *survey, Choices *cho
   }
 }
 
-static LsTileCandidates untimed_among(LsArena *arena, const LsStudy *study,
-                                      const LsStudySurvey *timed, Choices choices) {
+static LsTileCandidates untimed_among(LsArena *arena, const LsTileStudy *study,
+                                      const LsTileSurvey *timed, Choices choices) {
   LsTileCandidates untimed = {0};
   LS_EACH (choice, choices) {
-    LsStudyTrial trial = ls_study_try(arena, study, &choice);
-    gboolean is_known = ls_study_measured_seconds(study, timed, &trial.choice) > 0;
+    LsTileTrial trial = ls_tile_study_try(arena, study, &choice);
+    gboolean is_known = ls_tile_study_measured_seconds(study, timed, &trial.choice) > 0;
     LS_EACH (candidate, untimed)
-      is_known |= ls_study_choices_match(study, &candidate.choice, &trial.choice);
+      is_known |= ls_tile_study_choices_match(study, &candidate.choice, &trial.choice);
     if (!is_known && !trial.refusal)
       ls_list_push(arena, &untimed, (LsTileCandidate){trial.choice, trial.estimate.cost});
   }
@@ -291,9 +292,10 @@ static void pass_progress_on(int done, int total, void *data) {
     rounds->given.progress(rounds->round * total + done, 2 * total, rounds->given.progress_data);
 }
 
-const LsStudySurvey *ls_study_measure(LsArena *arena, const LsStudy *study,
-                                      const LsStudySurvey *survey, LsTilingAlgorithm algorithm,
-                                      const LsChoice *also, LsTuneOptions options, GError **error) {
+const LsTileSurvey *ls_tile_study_measure(LsArena *arena, const LsTileStudy *study,
+                                          const LsTileSurvey *survey, LsTilingAlgorithm algorithm,
+                                          const LsChoice *also, LsTuneOptions options,
+                                          GError **error) {
   Rounds rounds = {options};
   options.progress = pass_progress_on;
   options.progress_data = &rounds;
@@ -301,7 +303,7 @@ const LsStudySurvey *ls_study_measure(LsArena *arena, const LsStudy *study,
       ls_tiling_tune(arena, study->problem, survey->picks[algorithm], options, error);
   if (!tuned)
     return NULL;
-  LsStudySurvey *timed = ls_arena_copy(arena, survey, sizeof *survey);
+  LsTileSurvey *timed = ls_arena_copy(arena, survey, sizeof *survey);
   timed->measured = (LsTileCandidates){0};
   add_measured(arena, study, timed, tuned->candidates);
 
@@ -317,10 +319,10 @@ const LsStudySurvey *ls_study_measure(LsArena *arena, const LsStudy *study,
   return timed;
 }
 
-double ls_study_measured_seconds(const LsStudy *study, const LsStudySurvey *survey,
-                                 const LsChoice *choice) {
+double ls_tile_study_measured_seconds(const LsTileStudy *study, const LsTileSurvey *survey,
+                                      const LsChoice *choice) {
   LS_EACH (candidate, survey->measured)
-    if (ls_study_choices_match(study, &candidate.choice, choice))
+    if (ls_tile_study_choices_match(study, &candidate.choice, choice))
       return candidate.measured_seconds;
   return 0;
 }

@@ -11,7 +11,7 @@ typedef struct {
   const LsMachine *machine; /* a compiled kernel keeps the one that it was compiled for */
   LsSizes sizes;
   const char *subject; /* a kernel or a function; NULL or an unknown name for the step's own */
-} LsStudyOptions;
+} LsTileStudyOptions;
 
 typedef struct {
   const LsTimeline *timeline;
@@ -23,30 +23,31 @@ typedef struct {
   LsChoice current;
   const LsFactors *factors; /* set for the splits of a schedule */
   const LsKernel *kernel;   /* set for a compiled kernel */
-} LsStudy;
+} LsTileStudy;
 
 /* NULL if no loop program is on view at @step. @timeline and the options must outlive @arena. */
-const LsStudy *ls_study_new(LsArena *arena, const LsTimeline *timeline, int step,
-                            LsStudyOptions options);
+const LsTileStudy *ls_tile_study_new(LsArena *arena, const LsTimeline *timeline, int step,
+                                     LsTileStudyOptions options);
 
-gboolean ls_study_choices_match(const LsStudy *study, const LsChoice *a, const LsChoice *b);
+gboolean ls_tile_study_choices_match(const LsTileStudy *study, const LsChoice *a,
+                                     const LsChoice *b);
 
 typedef struct {
   LsChoice choice;
   LsTiledProgram program; /* it has no function if it is refused */
   const char *refusal;
   LsEstimate estimate;
-} LsStudyTrial;
+} LsTileTrial;
 
 /* Any thread may call it. */
-LsStudyTrial ls_study_try(LsArena *arena, const LsStudy *study, const LsChoice *choice);
+LsTileTrial ls_tile_study_try(LsArena *arena, const LsTileStudy *study, const LsChoice *choice);
 
 /* For a tour that has the tiles and the cores that the trial's cost counts. */
-LsTourOptions ls_study_tour_options(const LsStudy *study, const LsStudyTrial *trial);
+LsTourOptions ls_tile_study_tour_options(const LsTileStudy *study, const LsTileTrial *trial);
 
 /* The loop, block or buffer of @to that stands where @id does in @from, which is the same function
  * with other tiles; 0 if there is none. */
-LsId ls_study_counterpart(const LsFunc *from, const LsFunc *to, LsId id);
+LsId ls_tile_study_counterpart(const LsFunc *from, const LsFunc *to, LsId id);
 
 enum {
   LS_PICK_MEASURED = LS_HIGH_PERF + 1, /* the others are the LsTilingAlgorithms */
@@ -58,19 +59,20 @@ typedef struct {
   LsTileCandidates candidates;
   const LsTilingSolution *picks[LS_N_PICKS]; /* the measured one is NULL until something is timed */
   LsTileCandidates measured;
-} LsStudySurvey;
+} LsTileSurvey;
 
 /* The study must have axes. NULL if it is cancelled. */
-const LsStudySurvey *ls_study_survey(LsArena *arena, const LsStudy *study, LsSolveOptions options,
-                                     GCancellable *cancellable);
+const LsTileSurvey *ls_tile_study_survey(LsArena *arena, const LsTileStudy *study,
+                                         LsSolveOptions options, GCancellable *cancellable);
 
 /* A copy of @survey, which must outlive it, with times from this computer: of what the tuner
  * proposes from the pick of @algorithm, of the other pick, of the input's tiles, of @also, and of a
  * few across the plot. */
-const LsStudySurvey *ls_study_measure(LsArena *arena, const LsStudy *study,
-                                      const LsStudySurvey *survey, LsTilingAlgorithm algorithm,
-                                      const LsChoice *also, LsTuneOptions options, GError **error);
+const LsTileSurvey *ls_tile_study_measure(LsArena *arena, const LsTileStudy *study,
+                                          const LsTileSurvey *survey, LsTilingAlgorithm algorithm,
+                                          const LsChoice *also, LsTuneOptions options,
+                                          GError **error);
 
 /* 0 if @choice has not been timed. */
-double ls_study_measured_seconds(const LsStudy *study, const LsStudySurvey *survey,
-                                 const LsChoice *choice);
+double ls_tile_study_measured_seconds(const LsTileStudy *study, const LsTileSurvey *survey,
+                                      const LsChoice *choice);

@@ -59,7 +59,7 @@ static void test_slider(Driver *driver) {
   g_assert_cmpint(tried(driver, 0), ==, 32);
   g_assert_true(driver_shows("nothing") && grids_say(driver, "writes [0:32, 0:16]"));
 
-  driver_press(driver, "Page_Up Left Left Left Left"); /* to the divisor 16, and on to 12 */
+  driver_press(driver, "Page_Down Left Left Left Left"); /* to the divisor 16, and on to 12 */
   g_assert_true(driver_shows("tail of 8") && grids_say(driver, "tail"));
   assert_contains(driver_text(driver, program), "T.where(");
   assert_contains(driver_tagged(driver, program, "changed"), "12");
@@ -119,7 +119,7 @@ static void test_plot(Driver *driver) {
   g_assert_cmpint(tried(driver, 1), ==, dearest.candidate->choice.tiles[1]);
 
   driver_click(driver, "AxesReorder picks");
-  const LsStudySurvey *survey = ls_explorer_get_survey(explorer_of(driver));
+  const LsTileSurvey *survey = ls_explorer_get_survey(explorer_of(driver));
   g_assert_cmpfloat(ls_explorer_get_trial(explorer_of(driver))->estimate.cost.cycles, ==,
                     survey->picks[LS_AXES_REORDER]->pick.cost.cycles);
 
@@ -201,7 +201,7 @@ static void test_measure(Driver *driver) {
   g_assert_cmpint(ls_explorer_get_survey(explorer_of(driver))->measured.len, ==, 0);
 
   driver_click(driver, "Measure");
-  const LsStudySurvey *survey = ls_explorer_get_survey(explorer_of(driver));
+  const LsTileSurvey *survey = ls_explorer_get_survey(explorer_of(driver));
   g_assert_cmpint(survey->measured.len, ==, 2);
   LS_EACH (candidate, survey->measured)
     g_assert_cmpfloat(candidate.measured_seconds, >=,

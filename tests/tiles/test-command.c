@@ -15,10 +15,10 @@
 #define assert_contains(text, part)                                                                \
   g_assert_cmpstr(strstr((text), (part)) ? (part) : (text), ==, (part))
 
-static const LsStudy *study_of(LsArena *arena, LsTimeline *timeline) {
+static const LsTileStudy *study_of(LsArena *arena, LsTimeline *timeline) {
   ls_arena_adopt(arena, timeline, (GDestroyNotify)ls_timeline_unref);
-  LsStudyOptions options = {.machine = ls_machine_open(arena, "ascend910b3", NULL)};
-  return ls_study_new(arena, timeline, timeline->steps.len - 1, options);
+  LsTileStudyOptions options = {.machine = ls_machine_open(arena, "ascend910b3", NULL)};
+  return ls_tile_study_new(arena, timeline, timeline->steps.len - 1, options);
 }
 
 static int count_strokes(const LsSketch *sketch, LsStrokeKind kind, const char *text) {
@@ -99,7 +99,7 @@ static void keep_text(GMarkupParseContext *context G_GNUC_UNUSED, const char *te
 
 static void test_names_stay_text(void) {
   g_autoptr(LsArena) arena = ls_arena_new();
-  const LsStudy *study =
+  const LsTileStudy *study =
       study_of(arena, ls_test_load("A = te.placeholder((6,), name='<a>&\\x01')\n"
                                    "B = te.compute((6,), lambda i: A[i], name='B')\n"
                                    "s = te.create_schedule(B.op)\n"
@@ -119,12 +119,12 @@ static void test_names_stay_text(void) {
 
 static void test_plot(void) {
   g_autoptr(LsArena) arena = ls_arena_new();
-  const LsStudy *study =
+  const LsTileStudy *study =
       study_of(arena, ls_test_load("A = te.placeholder((24, 8192), name='A')\n"
                                    "B = te.compute(A.shape, lambda i, j: A[i, j] * 2, name='B')\n"
                                    "s = te.create_schedule(B.op)\n"
                                    "s[B].split(B.op.axis[0], 2)\n"));
-  LsStudySurvey survey = *ls_study_survey(arena, study, LS_SOLVE_DEFAULTS, NULL);
+  LsTileSurvey survey = *ls_tile_study_survey(arena, study, LS_SOLVE_DEFAULTS, NULL);
   g_assert_cmpint(survey.candidates.len, ==, 24);
   LsPlot plot =
       ls_plot_new(arena, study, &survey, (LsPlotOptions){.tried = survey.candidates.items});
@@ -153,15 +153,16 @@ static void test_plot(void) {
 
 static void test_trials(void) {
   g_autoptr(LsArena) arena = ls_arena_new();
-  const LsStudy *study = study_of(arena, ls_test_load_file(BLUR));
-  LsStudyTrial trial = ls_study_try(arena, study, &(LsChoice){{2, 16}});
+  const LsTileStudy *study = study_of(arena, ls_test_load_file(BLUR));
+  LsTileTrial trial = ls_tile_study_try(arena, study, &(LsChoice){{2, 16}});
   g_assert_cmpint(trial.estimate.cost.cores, >, 12);
   LsStmts loops = ls_stmt_collect(arena, study->func->root, LS_STMT_LOOP);
   LS_EACH (loop, loops) {
-    LsId there = ls_study_counterpart(study->func, trial.program.func, loop->id);
+    LsId there = ls_tile_study_counterpart(study->func, trial.program.func, loop->id);
     g_assert_cmpstr(ls_stmt_name(ls_stmt_find(trial.program.func->root, there)), ==,
                     ls_stmt_name(loop));
-    g_assert_cmpuint(ls_study_counterpart(trial.program.func, study->func, there), ==, loop->id);
+    g_assert_cmpuint(ls_tile_study_counterpart(trial.program.func, study->func, there), ==,
+                     loop->id);
   }
 
   /* The second split is exact, so it has to cover whatever the first leaves inside. */
@@ -171,7 +172,7 @@ static void test_trials(void) {
                           "sch = tir.Schedule(te.create_prim_func([A, B]))\n"
                           "_, inner = sch.split(sch.get_loops(sch.get_block('B'))[0], [None, 8])\n"
                           "sch.split(inner, [2, 4])\n"));
-  trial = ls_study_try(arena, study, &(LsChoice){{16, 4}});
+  trial = ls_tile_study_try(arena, study, &(LsChoice){{16, 4}});
   assert_contains(trial.refusal, "line 6 would fail");
   g_assert_cmpint(trial.estimate.cost.fit, ==, LS_FIT_REFUSED);
 }

@@ -24,11 +24,11 @@ struct _LsExplorer {
   gboolean awaits_compilation; /* the last step is shown when it comes */
 
   LsJob studying, trying, surveying, measuring, writing;
-  const LsStudy *study;
-  const LsStudyTrial *baseline, *trial;
+  const LsTileStudy *study;
+  const LsTileTrial *baseline, *trial;
   LsChoice choice;
   gboolean trials_are_quick;
-  const LsStudySurvey *modelled, *survey; /* before and after measuring */
+  const LsTileSurvey *modelled, *survey; /* before and after measuring */
   LsMeasuring *progress;
 };
 

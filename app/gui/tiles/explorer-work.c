@@ -4,14 +4,14 @@
 #include "ir/load/author/write-factors.h"
 
 typedef struct {
-  const LsStudy *study;
+  const LsTileStudy *study;
   LsSolveOptions options;
-  const LsStudySurvey *survey;
+  const LsTileSurvey *survey;
 } Surveying;
 
 struct LsMeasuring {
-  const LsStudy *study;
-  const LsStudySurvey *modelled, *survey;
+  const LsTileStudy *study;
+  const LsTileSurvey *modelled, *survey;
   LsFlags flags;
   LsChoice choice;
   GtkWidget *witness;
@@ -29,7 +29,8 @@ typedef struct {
 
 static void survey(LsArena *arena, void *data, GCancellable *cancellable) {
   Surveying *surveying = data;
-  surveying->survey = ls_study_survey(arena, surveying->study, surveying->options, cancellable);
+  surveying->survey =
+      ls_tile_study_survey(arena, surveying->study, surveying->options, cancellable);
 }
 
 static void on_surveyed(void *owner, void *data) {
@@ -64,9 +65,9 @@ static void measure(LsArena *arena, void *data, GCancellable *cancellable) {
   options.progress_data = measuring;
   options.cancellable = cancellable;
   g_autoptr(GError) error = NULL;
-  measuring->survey = ls_study_measure(arena, measuring->study, measuring->modelled,
-                                       ls_flags_get(&measuring->flags, LS_FLAG_ATT_ALGORITHM),
-                                       &measuring->choice, options, &error);
+  measuring->survey = ls_tile_study_measure(arena, measuring->study, measuring->modelled,
+                                            ls_flags_get(&measuring->flags, LS_FLAG_ATT_ALGORITHM),
+                                            &measuring->choice, options, &error);
   if (error)
     measuring->failure = ls_format(arena, "Not measured: %s", error->message);
 }

@@ -6,9 +6,9 @@
 #define QUICK_TRIAL_US 8000
 
 typedef struct {
-  const LsStudy *study;
+  const LsTileStudy *study;
   LsChoice choice;
-  LsStudyTrial trial;
+  LsTileTrial trial;
   gint64 microseconds;
 } Trying;
 
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
   const LsTimeline *timeline;
   int step;
-  LsStudyOptions options;
+  LsTileStudyOptions options;
   LS_LIST(TriedFactor) tried;
   Trying baseline, carried;
 } Studying;
@@ -33,7 +33,7 @@ G_DEFINE_FINAL_TYPE(LsExplorer, ls_explorer, G_TYPE_OBJECT)
 static void run_trial(LsArena *arena, void *data, GCancellable *cancellable G_GNUC_UNUSED) {
   Trying *trying = data;
   gint64 start = g_get_monotonic_time();
-  trying->trial = ls_study_try(arena, trying->study, &trying->choice);
+  trying->trial = ls_tile_study_try(arena, trying->study, &trying->choice);
   trying->microseconds = g_get_monotonic_time() - start;
 }
 
@@ -69,7 +69,7 @@ void ls_explorer_try(LsExplorer *self, const LsChoice *choice) {
 
 /* The study */
 
-static LsChoice carry_choice(const Studying *studying, const LsStudy *study) {
+static LsChoice carry_choice(const Studying *studying, const LsTileStudy *study) {
   LsChoice choice = study->current;
   LS_EACH (tried, studying->tried)
     for (int i = 0; study->factors && i < study->factors->factors.len; i++)
@@ -80,14 +80,15 @@ static LsChoice carry_choice(const Studying *studying, const LsStudy *study) {
 
 static void make_study(LsArena *arena, void *data, GCancellable *cancellable) {
   Studying *studying = data;
-  const LsStudy *study = ls_study_new(arena, studying->timeline, studying->step, studying->options);
+  const LsTileStudy *study =
+      ls_tile_study_new(arena, studying->timeline, studying->step, studying->options);
   if (!study)
     return;
   studying->baseline = (Trying){.study = study, .choice = study->current};
   run_trial(arena, &studying->baseline, cancellable);
   studying->carried = studying->baseline;
   studying->carried.choice = carry_choice(studying, study);
-  if (!ls_study_choices_match(study, &studying->carried.choice, &study->current))
+  if (!ls_tile_study_choices_match(study, &studying->carried.choice, &study->current))
     run_trial(arena, &studying->carried, cancellable);
 }
 
@@ -120,7 +121,7 @@ static void restudy(LsExplorer *self) {
   *studying = (Studying){.timeline = timeline,
                          .step = ls_document_get_step(self->document),
                          .options = {self->machine, self->sizes, self->subject}};
-  const LsStudy *previous = self->study;
+  const LsTileStudy *previous = self->study;
   for (int i = 0; previous && previous->factors && i < previous->factors->factors.len; i++)
     if (previous->timeline == timeline && self->choice.tiles[i] != previous->current.tiles[i])
       ls_list_push(arena, &studying->tried,
@@ -255,19 +256,19 @@ LsDocument *ls_explorer_get_document(LsExplorer *self) {
   return self->document;
 }
 
-const LsStudy *ls_explorer_get_study(LsExplorer *self) {
+const LsTileStudy *ls_explorer_get_study(LsExplorer *self) {
   return self->study;
 }
 
-const LsStudyTrial *ls_explorer_get_trial(LsExplorer *self) {
+const LsTileTrial *ls_explorer_get_trial(LsExplorer *self) {
   return self->trial;
 }
 
-const LsStudyTrial *ls_explorer_get_baseline(LsExplorer *self) {
+const LsTileTrial *ls_explorer_get_baseline(LsExplorer *self) {
   return self->baseline;
 }
 
-const LsStudySurvey *ls_explorer_get_survey(LsExplorer *self) {
+const LsTileSurvey *ls_explorer_get_survey(LsExplorer *self) {
   return self->survey;
 }
 
@@ -284,7 +285,8 @@ LsIds ls_explorer_get_selected(LsExplorer *self, LsArena *arena) {
   LsIds ids = {0};
   LsIds selected = ls_document_get_selected_ids(self->document);
   for (int i = 0; i < selected.len && has_selectable_trial(self); i++) {
-    LsId id = ls_study_counterpart(self->study->func, self->trial->program.func, selected.items[i]);
+    LsId id =
+        ls_tile_study_counterpart(self->study->func, self->trial->program.func, selected.items[i]);
     if (id)
       ls_list_push(arena, &ids, id);
   }
@@ -294,7 +296,7 @@ LsIds ls_explorer_get_selected(LsExplorer *self, LsArena *arena) {
 void ls_explorer_select(LsExplorer *self, LsId id) {
   if (has_selectable_trial(self))
     ls_document_select(self->document, self->study->step,
-                       ls_study_counterpart(self->trial->program.func, self->study->func, id));
+                       ls_tile_study_counterpart(self->trial->program.func, self->study->func, id));
 }
 
 LsExplorer *ls_explorer_new(LsDocument *document) {

@@ -44,14 +44,14 @@ void ls_explorer_set_subject(LsExplorer *self, const char *name);
 /* What it has found. Each result lasts until its signal is emitted again. */
 
 /* NULL if the step has no loop program; then there is no trial or survey either. */
-const LsStudy *ls_explorer_get_study(LsExplorer *self);
-const LsStudyTrial *ls_explorer_get_trial(LsExplorer *self);
+const LsTileStudy *ls_explorer_get_study(LsExplorer *self);
+const LsTileTrial *ls_explorer_get_trial(LsExplorer *self);
 
 /* That of the tiles in the input, to compare with. */
-const LsStudyTrial *ls_explorer_get_baseline(LsExplorer *self);
+const LsTileTrial *ls_explorer_get_baseline(LsExplorer *self);
 
 /* NULL if there is nothing to vary, or until it is ready. */
-const LsStudySurvey *ls_explorer_get_survey(LsExplorer *self);
+const LsTileSurvey *ls_explorer_get_survey(LsExplorer *self);
 
 /* Trying tiles */
 

@@ -54,7 +54,7 @@ static char *clear_rows(LsFactorPane *self) {
   return focused;
 }
 
-static const char *hint_for(const LsStudy *study) {
+static const char *hint_for(const LsTileStudy *study) {
   if (study->problem->axes.len > 0)
     return NULL;
   if (study->kernel)
@@ -64,7 +64,7 @@ static const char *hint_for(const LsStudy *study) {
 }
 
 static void on_study_changed(LsFactorPane *self) {
-  const LsStudy *study = ls_explorer_get_study(self->explorer);
+  const LsTileStudy *study = ls_explorer_get_study(self->explorer);
   g_autofree char *focused = clear_rows(self);
   if (!study)
     return;
@@ -95,11 +95,11 @@ static void on_study_changed(LsFactorPane *self) {
 }
 
 static void on_trial_changed(LsFactorPane *self) {
-  const LsStudy *study = ls_explorer_get_study(self->explorer);
+  const LsTileStudy *study = ls_explorer_get_study(self->explorer);
   if (!study)
     return;
-  const LsStudyTrial *trial = ls_explorer_get_trial(self->explorer);
-  const LsStudyTrial *baseline = ls_explorer_get_baseline(self->explorer);
+  const LsTileTrial *trial = ls_explorer_get_trial(self->explorer);
+  const LsTileTrial *baseline = ls_explorer_get_baseline(self->explorer);
   const LsChoice *choice = ls_explorer_get_choice(self->explorer);
   for (int i = 0; i < (int)self->sliders->len; i++)
     ls_factor_row_set_value(self->sliders->pdata[i], i < study->problem->axes.len ? choice->tiles[i]
@@ -110,7 +110,7 @@ static void on_trial_changed(LsFactorPane *self) {
     ls_figure_show(LS_FIGURE(gtk_grid_get_child_at(self->figures, kind % 2, kind / 2)),
                    ls_figure_text(arena, kind, study->problem->machine, &trial->estimate,
                                   &baseline->estimate));
-  gboolean differs = !ls_study_choices_match(study, &trial->choice, &baseline->choice);
+  gboolean differs = !ls_tile_study_choices_match(study, &trial->choice, &baseline->choice);
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "factors.reset", differs);
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "factors.keep", differs && !trial->refusal);
 }

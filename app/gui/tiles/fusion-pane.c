@@ -43,7 +43,7 @@ static gboolean touches(const LsKernel *kernel, const LsDecision *decision) {
          ls_list_has(kernel->operators, decision->second);
 }
 
-static void show_summary(LsFusionPane *self, const LsStudy *study) {
+static void show_summary(LsFusionPane *self, const LsTileStudy *study) {
   g_autoptr(LsArena) arena = ls_arena_new();
   const LsCompilation *compilation = study->timeline->compilation;
   const LsKernel *kernel = study->kernel;
@@ -58,7 +58,7 @@ static void show_summary(LsFusionPane *self, const LsStudy *study) {
 
 /* Does nothing while the pane is hidden; it is called again when the pane is shown. */
 static void refresh(LsFusionPane *self) {
-  const LsStudy *study = ls_explorer_get_study(self->explorer);
+  const LsTileStudy *study = ls_explorer_get_study(self->explorer);
   GtkListBoxRow *row;
   g_ptr_array_set_size(self->decisions, 0);
   while ((row = gtk_list_box_get_row_at_index(self->list, 0)))
@@ -78,7 +78,7 @@ static void refresh(LsFusionPane *self) {
 /* Selects the pair's first operator, and shows the kernel that it ended up in. */
 static void on_row_activated(LsFusionPane *self, GtkListBoxRow *row) {
   const LsDecision *decision = self->decisions->pdata[gtk_list_box_row_get_index(row)];
-  const LsStudy *study = ls_explorer_get_study(self->explorer);
+  const LsTileStudy *study = ls_explorer_get_study(self->explorer);
   const LsCompilation *compilation = study->timeline->compilation;
   LsDocument *document = ls_explorer_get_document(self->explorer);
   if (study->timeline != ls_document_get_timeline(document))

@@ -160,8 +160,9 @@ static void on_level_chosen(LsGridPane *self) {
     ls_explorer_select(self->explorer, self->level_loops.items[position]->stmt->id);
 }
 
-static const LsTour *plan_tour(LsGridPane *self, const LsStudy *study, const LsStudyTrial *trial) {
-  LsTourOptions options = ls_study_tour_options(study, trial);
+static const LsTour *plan_tour(LsGridPane *self, const LsTileStudy *study,
+                               const LsTileTrial *trial) {
+  LsTourOptions options = ls_tile_study_tour_options(study, trial);
   self->selected = ls_explorer_get_selected(self->explorer, self->tour_arena);
   options.level = self->selected.len > 0 ? self->selected.items[0] : 0;
   const LsTour *tour = ls_tour_new(self->tour_arena, trial->program.func, &options);
@@ -177,8 +178,8 @@ static gboolean has_long_axis(const LsTour *tour) {
 }
 
 static void refresh(LsGridPane *self) {
-  const LsStudy *study = ls_explorer_get_study(self->explorer);
-  const LsStudyTrial *trial = ls_explorer_get_trial(self->explorer);
+  const LsTileStudy *study = ls_explorer_get_study(self->explorer);
+  const LsTileTrial *trial = ls_explorer_get_trial(self->explorer);
   g_clear_pointer(&self->tour_arena, ls_arena_free);
   self->tour_arena = ls_arena_new();
   self->grids = NULL;

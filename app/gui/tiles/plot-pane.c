@@ -24,7 +24,7 @@ struct _LsPlotPane {
 G_DEFINE_FINAL_TYPE(LsPlotPane, ls_plot_pane, ADW_TYPE_BIN)
 
 static LsPlot make_plot(LsPlotPane *self, LsArena *arena, LsPlotOptions options) {
-  const LsStudyTrial *trial = ls_explorer_get_trial(self->explorer);
+  const LsTileTrial *trial = ls_explorer_get_trial(self->explorer);
   LsTileCandidate tried = {trial->choice, trial->estimate.cost};
   options.tried = &tried;
   options.dark = ls_is_dark();
@@ -50,7 +50,7 @@ static void redraw(LsPlotPane *self) {
 
 static void arrange(void *data) {
   LsPlotPane *self = data;
-  const LsStudySurvey *survey = ls_explorer_get_survey(self->explorer);
+  const LsTileSurvey *survey = ls_explorer_get_survey(self->explorer);
   int n_panels = survey && survey->measured.len > 0 ? 2 : 1, reasons_width;
   gtk_widget_get_size_request(self->reasons, &reasons_width, NULL);
   int room = gtk_widget_get_width(GTK_WIDGET(self)) - reasons_width;
@@ -119,7 +119,7 @@ static void draw_pick_mark(GtkDrawingArea *area, cairo_t *cr, int width, int hei
 }
 
 static void on_pick_clicked(LsPlotPane *self, GtkWidget *button) {
-  const LsStudySurvey *survey = ls_explorer_get_survey(self->explorer);
+  const LsTileSurvey *survey = ls_explorer_get_survey(self->explorer);
   ls_explorer_try(self->explorer, &survey->picks[pick_of(button)]->pick.choice);
 }
 
@@ -144,8 +144,8 @@ static GtkWidget *new_pick_row(LsPlotPane *self, int pick, const LsTilingSolutio
 }
 
 static void on_survey_changed(LsPlotPane *self) {
-  const LsStudy *study = ls_explorer_get_study(self->explorer);
-  const LsStudySurvey *survey = ls_explorer_get_survey(self->explorer);
+  const LsTileStudy *study = ls_explorer_get_study(self->explorer);
+  const LsTileSurvey *survey = ls_explorer_get_survey(self->explorer);
   self->plot = (LsPlot){0};
   self->pointed = NULL;
   gtk_stack_set_visible_child_name(self->stack, survey ? "plot" : "status");

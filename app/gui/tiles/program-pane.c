@@ -113,8 +113,8 @@ static void reveal_loops(LsProgramPane *self) {
 
 /* Does nothing while the pane is hidden; it is called again when the pane is shown. */
 static void refresh(LsProgramPane *self) {
-  const LsStudy *study = ls_explorer_get_study(self->explorer);
-  const LsStudyTrial *trial = ls_explorer_get_trial(self->explorer);
+  const LsTileStudy *study = ls_explorer_get_study(self->explorer);
+  const LsTileTrial *trial = ls_explorer_get_trial(self->explorer);
   self->is_stale = !gtk_widget_get_mapped(GTK_WIDGET(self)) || !study || trial->refusal;
   gtk_widget_set_sensitive(GTK_WIDGET(self->text), study && !trial->refusal);
   if (self->is_stale)

@@ -63,7 +63,7 @@ static void on_compile_switched(LsTilesView *self) {
 }
 
 static void on_study_changed(LsTilesView *self) {
-  const LsStudy *study = ls_explorer_get_study(self->explorer);
+  const LsTileStudy *study = ls_explorer_get_study(self->explorer);
   gtk_stack_set_visible_child_name(self->stack, study ? "tiles" : "status");
   gtk_widget_set_visible(GTK_WIDGET(self->subjects), study && study->subjects.len > 1);
   gtk_stack_page_set_visible(self->fusion_page, study && study->kernel);
