@@ -1,11 +1,11 @@
 #include "app/course/condition.h"
 
 #include "app/course/reading.h"
+#include "app/course/toy-cache.h"
 
 enum {
   ANY_ONE = -1,
   ANY_RUN = -2,
-  MAX_COUNT = 4096,
 };
 
 struct LsComparator {
@@ -42,9 +42,9 @@ static const char *parse_args(LsArena *arena, const char *text, LsCondition *con
   for (int i = 0; i < params.len; i++) {
     const char *arg = condition->args.items[i];
     if (g_str_has_suffix(params.items[i], "count") &&
-        !g_ascii_string_to_signed(arg, 10, 1, MAX_COUNT, NULL, NULL))
-      return ls_format(arena, "`%s` is a number from 1 to %d, not `%s`", params.items[i], MAX_COUNT,
-                       arg);
+        !g_ascii_string_to_signed(arg, 10, 1, LS_MAX_CACHE_COUNT, NULL, NULL))
+      return ls_format(arena, "`%s` is a number from 1 to %d, not `%s`", params.items[i],
+                       LS_MAX_CACHE_COUNT, arg);
     if (strpbrk(arg, "\"'"))
       return ls_format(arena, "names take no quotes here: %s", arg);
   }

@@ -2,6 +2,10 @@
 
 #include "app/course/measure.h"
 #include "render/graph/graph.h"
+#include "render/tiles/grids.h"
+
+/* A grid shrinks to this; one that is lower is not padded to it. */
+#define TILES_HEIGHT 280
 
 /* The step that failed, or else the last. */
 static int final_step(const LsTimeline *timeline) {
@@ -36,18 +40,13 @@ static gboolean has_buffer(const LsTour *tour, const char *name) {
   return FALSE;
 }
 
-static LsDrawing draw_animation(LsArena *arena, const LsFigure *figure,
-                                const LsSpecimen *specimen) {
-  LsStrings buffers = figure->buffers;
-  LsTourOptions options = {.depth = figure->by_tiles ? 0 : LS_MAX_SLOTS};
-  const LsTour *tour = specimen->func ? ls_tour_new(arena, specimen->func, &options) : NULL;
-  if (!tour || tour->n_stops == 0)
-    return (LsDrawing){"the script has no loop program"};
+static LsDrawing draw_tiles(LsArena *arena, LsStrings buffers, const LsFunc *func) {
+  const LsTour *tour = ls_tour_new(arena, func, NULL);
   gboolean has_any = buffers.len == 0;
   LS_EACH (name, buffers)
     has_any |= has_buffer(tour, name);
-  if (!has_any)
-    return (LsDrawing){ls_format(arena, "the program has no buffer `%s`", buffers.items[0])};
+  if (!has_any || tour->n_stops == 0)
+    return (LsDrawing){"the program uses none of the buffers to show"};
   return (LsDrawing){.tour = tour};
 }
 
@@ -55,6 +54,29 @@ LsDrawing ls_figure_draw(LsArena *arena, const LsFigure *figure, const LsTimelin
   if (!timeline)
     return (LsDrawing){"the script is empty"};
   LsSpecimen specimen = ls_specimen_of(arena, timeline, NULL);
-  return figure->kind ? draw_graph(arena, ls_graph_kind_find(figure->kind), &specimen)
-                      : draw_animation(arena, figure, &specimen);
+  if (figure->kind)
+    return draw_graph(arena, ls_graph_kind_find(figure->kind), &specimen);
+  if (!specimen.func)
+    return (LsDrawing){"the script has no loop program"};
+  if (figure->by_tiles)
+    return draw_tiles(arena, figure->buffers, specimen.func);
+  LsDrawing drawing = {0};
+  drawing.film = ls_film_new(&specimen, figure->buffers, figure->cache, &drawing.obstacle);
+  return drawing;
+}
+
+gint64 ls_drawing_count_frames(const LsDrawing *drawing) {
+  return drawing->tour ? drawing->tour->n_stops : drawing->film ? drawing->film->ends.len : 0;
+}
+
+LsSketch *ls_drawing_sketch(LsArena *arena, const LsDrawing *drawing, const LsFigure *figure,
+                            gint64 frame, double width, gboolean dark) {
+  if (drawing->film)
+    return ls_film_sketch(arena, drawing->film, frame, width, dark);
+  LsGridsOptions options = {width, .buffers = figure->buffers, .is_whole = TRUE};
+  const LsGrids *grids = ls_grids_new(arena, drawing->tour, frame, &options);
+  options.height = TILES_HEIGHT;
+  if (grids->height > TILES_HEIGHT)
+    grids = ls_grids_new(arena, drawing->tour, frame, &options);
+  return ls_grids_sketch(arena, grids, &(LsGridsStyle){.dark = dark});
 }

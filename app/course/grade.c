@@ -134,7 +134,7 @@ LsGrade ls_grade(LsGrader *grader, LsArena *arena, const char *text, GCancellabl
       answer.func ? ls_analysis_new(grader->solver, answer.func, cancellable) : NULL;
   const char *fault = timeline ? first_fault(&answer, analysis) : "the script is empty";
   const char *difference = first_difference(grader, &answer, analysis);
-  ls_list_push(arena, &grade.marks, standing_goal(arena, "There are no errors.", fault));
+  ls_list_push(arena, &grade.marks, standing_goal(arena, "The script has no errors.", fault));
   ls_list_push(arena, &grade.marks,
                standing_goal(arena, "It computes what it should.", difference));
   LS_EACH (mark, grade.marks)

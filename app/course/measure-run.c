@@ -4,18 +4,11 @@
 #include "ir/exec/run.h"
 #include "ir/verify/samples.h"
 
-#include <string.h>
-
 enum {
   MAX_WORK = 20000000,
   MAX_BYTES = 1 << 26,
+  MAX_RECORDED = 20000,
 };
-
-/* An element, or a line of the cache. */
-typedef struct {
-  const LsBuffer *buffer;
-  gint64 offset;
-} Address;
 
 typedef struct Watch Watch;
 struct Watch {
@@ -23,14 +16,15 @@ struct Watch {
   /* What one execution of a site may add to the total. It is asked once for each site. */
   int (*weigh)(const Watch *self, const LsAccessSite *site);
   /* Whether this execution does add it. NULL for always. */
-  gboolean (*counts)(Watch *self, Address address);
+  gboolean (*counts)(Watch *self, LsAccess access);
   const char *pattern;
-  gint64 n_lines, line_width;
+  LsToyCache cache;
 
   LsArena *arena;
   const LsArguments *arguments;
-  LS_LIST(int) weights;    /* of each site, or -1 */
-  LS_LIST(Address) recent; /* the latest first */
+  LS_LIST(int) weights;      /* of each site, or -1 */
+  LS_LIST(LsElement) recent; /* of each buffer */
+  LsAccesses recorded;
   gint64 total;
 };
 
@@ -41,14 +35,13 @@ static gint64 extent_of(Watch *self, const LsExpr *e) {
   return extent;
 }
 
-/* Buffers lie row by row. A thread's own copy of one has further axes in front. */
-static Address address_of(Watch *self, const LsEvent *event) {
+static LsAccess access_of(Watch *self, const LsEvent *event) {
   const LsBuffer *buffer = event->site->buffer;
-  Address address = {buffer};
+  LsElement element = {buffer};
   for (int axis = 0; axis < buffer->shape.len; axis++)
-    address.offset =
-        address.offset * extent_of(self, buffer->shape.items[axis]) + ls_event_index(event, axis);
-  return address;
+    element.offset =
+        element.offset * extent_of(self, buffer->shape.items[axis]) + ls_event_index(event, axis);
+  return (LsAccess){element, event->site->is_write};
 }
 
 static void watch_access(LsObserver *observer, const LsEvent *event) {
@@ -59,13 +52,12 @@ static void watch_access(LsObserver *observer, const LsEvent *event) {
   int *weight = &self->weights.items[site];
   if (*weight < 0)
     *weight = self->weigh(self, event->site);
-  if (*weight > 0 && (!self->counts || self->counts(self, address_of(self, event))))
+  if (*weight > 0 && (!self->counts || self->counts(self, access_of(self, event))))
     self->total += *weight;
 }
 
-/* @noun is in the singular, and @ending makes its plural. */
-static LsReading run(const LsSpecimen *specimen, Watch watch, const char *noun, const char *ending,
-                     const char *rest) {
+/* Returns NULL, or why the program cannot be run. */
+static const char *run(const LsSpecimen *specimen, Watch *watch) {
   LsArena *arena = specimen->arena;
   const LsPlain *plain = ls_plain_new(arena, specimen->func);
   const char *obstacle = plain->trouble ? plain->trouble->message : NULL;
@@ -73,16 +65,23 @@ static LsReading run(const LsSpecimen *specimen, Watch watch, const char *noun, 
   LsArguments *arguments = obstacle ? NULL : ls_sample_bind(arena, plain->func, sample, &obstacle);
   if (arguments) {
     ls_sample_fill(arena, plain, sample, arguments);
-    watch.base.access = watch_access;
-    watch.arena = arena;
-    watch.arguments = arguments;
-    LsRunOptions options = {MAX_WORK, MAX_BYTES, .observer = &watch.base,
+    watch->base.access = watch_access;
+    watch->arena = arena;
+    watch->arguments = arguments;
+    LsRunOptions options = {MAX_WORK, MAX_BYTES, .observer = &watch->base,
                             .cancellable = specimen->cancellable};
     const LsTrouble *trouble = ls_run(arena, plain, arguments, options);
     obstacle = trouble ? trouble->message : NULL;
   }
+  return obstacle ? ls_format(arena, "the program cannot be run: %s", obstacle) : NULL;
+}
+
+/* @noun is in the singular, and @ending makes its plural. */
+static LsReading measure(const LsSpecimen *specimen, Watch watch, const char *noun,
+                         const char *ending, const char *rest) {
+  const char *obstacle = run(specimen, &watch);
   if (obstacle)
-    return (LsReading){.account = ls_format(arena, "the program cannot be run: %s", obstacle)};
+    return (LsReading){.account = obstacle};
   return ls_reading(specimen, watch.total, "%" G_GINT64_FORMAT " %s%s%s", watch.total, noun,
                     ls_plural(watch.total, ending), rest);
 }
@@ -104,13 +103,13 @@ static const char *of_buffers(const LsSpecimen *specimen, const char *word, cons
 }
 
 LsReading ls_measure_reads(const LsSpecimen *specimen, LsStrings args) {
-  return run(specimen, (Watch){.weigh = weigh_read, .pattern = args.items[0]}, "read", "s",
-             of_buffers(specimen, "of", args.items[0]));
+  return measure(specimen, (Watch){.weigh = weigh_read, .pattern = args.items[0]}, "read", "s",
+                 of_buffers(specimen, "of", args.items[0]));
 }
 
 LsReading ls_measure_writes(const LsSpecimen *specimen, LsStrings args) {
-  return run(specimen, (Watch){.weigh = weigh_write, .pattern = args.items[0]}, "write", "s",
-             of_buffers(specimen, "to", args.items[0]));
+  return measure(specimen, (Watch){.weigh = weigh_write, .pattern = args.items[0]}, "write", "s",
+                 of_buffers(specimen, "to", args.items[0]));
 }
 
 typedef struct {
@@ -132,48 +131,51 @@ static int weigh_calls(const Watch *self, const LsAccessSite *site) {
 }
 
 LsReading ls_measure_evaluations(const LsSpecimen *specimen, LsStrings args) {
-  return run(specimen, (Watch){.weigh = weigh_calls, .pattern = args.items[0]}, "evaluation", "s",
-             ls_format(specimen->arena, " of `%s`", args.items[0]));
+  return measure(specimen, (Watch){.weigh = weigh_calls, .pattern = args.items[0]}, "evaluation",
+                 "s", ls_format(specimen->arena, " of `%s`", args.items[0]));
 }
 
-static gboolean is_jump(Watch *self, Address address) {
+static gboolean is_jump(Watch *self, LsAccess access) {
+  LsElement element = access.element;
   for (int i = 0; i < self->recent.len; i++) {
-    Address *last = &self->recent.items[i];
-    if (last->buffer != address.buffer)
+    LsElement *last = &self->recent.items[i];
+    if (last->buffer != element.buffer)
       continue;
-    gint64 distance = address.offset - last->offset;
-    *last = address;
+    gint64 distance = element.offset - last->offset;
+    *last = element;
     return ABS(distance) > 1;
   }
-  ls_list_push(self->arena, &self->recent, address);
+  ls_list_push(self->arena, &self->recent, element);
   return FALSE;
 }
 
 LsReading ls_measure_jumps(const LsSpecimen *specimen, LsStrings args) {
-  return run(specimen, (Watch){.weigh = weigh_access, .counts = is_jump, .pattern = args.items[0]},
-             "jump", "s", of_buffers(specimen, "in", args.items[0]));
+  return measure(specimen,
+                 (Watch){.weigh = weigh_access, .counts = is_jump, .pattern = args.items[0]},
+                 "jump", "s", of_buffers(specimen, "in", args.items[0]));
 }
 
-/* The line that has gone unused for longest makes room for a new one. */
-static gboolean is_miss(Watch *self, Address address) {
-  Address line = {address.buffer, address.offset / self->line_width};
-  int age = 0;
-  while (age < self->recent.len && (self->recent.items[age].buffer != line.buffer ||
-                                    self->recent.items[age].offset != line.offset))
-    age++;
-  gboolean missed = age == self->recent.len;
-  if (missed && self->recent.len < self->n_lines)
-    ls_list_push(self->arena, &self->recent, line);
-  memmove(self->recent.items + 1, self->recent.items, MIN(age, self->recent.len - 1) * sizeof line);
-  self->recent.items[0] = line;
-  return missed;
+static gboolean is_miss(Watch *self, LsAccess access) {
+  return ls_toy_cache_fetch(self->arena, &self->cache, access.element);
 }
 
 LsReading ls_measure_misses(const LsSpecimen *specimen, LsStrings args) {
-  Watch watch = {.weigh = weigh_access,
-                 .counts = is_miss,
-                 .pattern = "*",
-                 .n_lines = g_ascii_strtoll(args.items[0], NULL, 10),
-                 .line_width = g_ascii_strtoll(args.items[1], NULL, 10)};
-  return run(specimen, watch, "miss", "es", "");
+  LsToyCache cache = {g_ascii_strtoll(args.items[0], NULL, 10),
+                      g_ascii_strtoll(args.items[1], NULL, 10)};
+  Watch watch = {.weigh = weigh_access, .counts = is_miss, .pattern = "*", .cache = cache};
+  return measure(specimen, watch, "miss", "es", "");
+}
+
+static gboolean record(Watch *self, LsAccess access) {
+  if (self->recorded.len < MAX_RECORDED)
+    ls_list_push(self->arena, &self->recorded, access);
+  return TRUE;
+}
+
+const char *ls_record_accesses(const LsSpecimen *specimen, LsAccesses *accesses) {
+  Watch watch = {.weigh = weigh_access, .counts = record, .pattern = "*"};
+  const char *obstacle = run(specimen, &watch);
+  *accesses = watch.recorded;
+  return !obstacle && watch.total > MAX_RECORDED ? "the program makes too many accesses to show"
+                                                 : obstacle;
 }

@@ -2,9 +2,19 @@
 #pragma once
 
 #include "app/course/measure.h"
+#include "app/course/toy-cache.h"
 
 LsReading ls_measure_reads(const LsSpecimen *specimen, LsStrings args);
 LsReading ls_measure_writes(const LsSpecimen *specimen, LsStrings args);
 LsReading ls_measure_evaluations(const LsSpecimen *specimen, LsStrings args);
 LsReading ls_measure_jumps(const LsSpecimen *specimen, LsStrings args);
 LsReading ls_measure_misses(const LsSpecimen *specimen, LsStrings args);
+
+typedef struct {
+  LsElement element;
+  gboolean is_write;
+} LsAccess;
+typedef LS_LIST(LsAccess) LsAccesses;
+
+/* All those of one run, in order. Returns NULL, or why it cannot. */
+const char *ls_record_accesses(const LsSpecimen *specimen, LsAccesses *accesses);

@@ -69,24 +69,38 @@ static LsSubject read_subject(LsLessonReader *reader, const LsField *field) {
   return LS_SUBJECT_YOURS;
 }
 
+static LsToyCache read_cache(LsLessonReader *reader, const LsField *field) {
+  LsStrings words = ls_split_words(reader->arena, field->value);
+  gint64 counts[2] = {0};
+  gboolean is_valid = words.len == 2;
+  for (int i = 0; is_valid && i < words.len; i++)
+    is_valid =
+        g_ascii_string_to_signed(words.items[i], 10, 1, LS_MAX_CACHE_COUNT, &counts[i], NULL);
+  if (field->value && !is_valid)
+    ls_reader_refuse(reader, field->line,
+                     "a cache is two numbers from 1 to %d: its lines, and the elements in each",
+                     LS_MAX_CACHE_COUNT);
+  return (LsToyCache){counts[0], counts[1]};
+}
+
 static const LsFigure *read_figure(LsLessonReader *reader, cmark_node *node) {
   enum {
     SHOWS,
     OF,
     BUFFERS,
+    CACHE,
     CAPTION
   };
-  LsField fields[] = {[SHOWS] = {"shows", TRUE},
-                      [OF] = {"of"},
-                      [BUFFERS] = {"buffers"},
-                      [CAPTION] = {"caption", TRUE},
-                      {NULL}};
+  LsField fields[] = {
+      [SHOWS] = {"shows", TRUE},     [OF] = {"of"}, [BUFFERS] = {"buffers"}, [CACHE] = {"cache"},
+      [CAPTION] = {"caption", TRUE}, {NULL}};
   int line = cmark_node_get_start_line(node);
   ls_read_fields(reader, cmark_node_get_literal(node), line + 1, fields);
   LsFigure figure = {.kind = read_figure_kind(reader, &fields[SHOWS]),
                      .by_tiles = g_strcmp0(fields[SHOWS].value, "tiles") == 0,
                      .subject = read_subject(reader, &fields[OF]),
                      .buffers = ls_split_words(reader->arena, fields[BUFFERS].value),
+                     .cache = read_cache(reader, &fields[CACHE]),
                      .caption = fields[CAPTION].value,
                      .line = line};
   return ls_arena_copy(reader->arena, &figure, sizeof figure);

@@ -1,7 +1,7 @@
 /* The text of a lesson: the part of Markdown that both a terminal and the window can show. */
 #pragma once
 
-#include "ir/core/list.h"
+#include "app/course/toy-cache.h"
 
 typedef struct {
   const char *text;
@@ -21,6 +21,7 @@ typedef struct {
   gboolean by_tiles; /* an animation moves a tile at a time, and not an element */
   LsSubject subject;
   LsStrings buffers; /* that an animation shows; none for all */
+  LsToyCache cache;  /* that the accesses go through; of no lines if there is none */
   const char *caption;
   int line;
 } LsFigure;

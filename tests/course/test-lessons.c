@@ -95,7 +95,7 @@ static void test_taking_a_lesson_in_the_terminal(void) {
   g_assert_cmpstr(graded.out, ==,
                   "[ ] No line is fetched twice.\n"
                   "    320 misses\n"
-                  "[x] There are no errors.\n"
+                  "[x] The script has no errors.\n"
                   "[x] It computes what it should.\n");
 
   LsTestRun solution = ls_test_loopscope(NULL, "course", "--lesson", "tiling", "--solution", NULL);
