@@ -151,7 +151,6 @@ static int ls_application_command_line(GApplication *application,
   ls_document_set_opening_step(ls_window_get_document(window), step);
   if (g_variant_dict_contains(options, "lower"))
     g_action_group_activate_action(G_ACTION_GROUP(window), "lower", NULL);
-  g_autoptr(GError) error = NULL;
   if ((course || lesson) && !ls_window_open_course(window, course, lesson, &error)) {
     gtk_window_destroy(GTK_WINDOW(window));
     return fail("%s", error->message);

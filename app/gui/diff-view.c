@@ -15,7 +15,7 @@ typedef struct {
 struct _LsDiffView {
   AdwBin parent_instance;
   GtkLabel *caption, *before_title, *after_title;
-  GtkToggleButton *side_by_side;
+  GtkToggleButton *side_by_side, *unified;
   GtkWidget *titles;
   LsDiffCanvas *canvas;
 
@@ -165,6 +165,10 @@ static void on_picked(LsDiffView *self, LsId node, gboolean on_old_side) {
   self->picking = FALSE;
 }
 
+void ls_diff_view_set_side_by_side(LsDiffView *self, gboolean wanted) {
+  gtk_toggle_button_set_active(wanted ? self->side_by_side : self->unified, TRUE);
+}
+
 void ls_diff_view_bind(LsDiffView *self, LsDocument *document) {
   self->document = g_object_ref(document);
   ls_watch(document, "step-changed", on_step_changed, self);
@@ -190,6 +194,7 @@ static void ls_diff_view_class_init(LsDiffViewClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsDiffView, before_title);
   gtk_widget_class_bind_template_child(widget_class, LsDiffView, after_title);
   gtk_widget_class_bind_template_child(widget_class, LsDiffView, side_by_side);
+  gtk_widget_class_bind_template_child(widget_class, LsDiffView, unified);
   gtk_widget_class_bind_template_child(widget_class, LsDiffView, titles);
   gtk_widget_class_bind_template_child(widget_class, LsDiffView, canvas);
   gtk_widget_class_bind_template_callback(widget_class, on_layout_toggled);

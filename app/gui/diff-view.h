@@ -9,3 +9,5 @@
 G_DECLARE_FINAL_TYPE(LsDiffView, ls_diff_view, LS, DIFF_VIEW, AdwBin)
 
 void ls_diff_view_bind(LsDiffView *self, LsDocument *document);
+
+void ls_diff_view_set_side_by_side(LsDiffView *self, gboolean wanted);

@@ -1,6 +1,6 @@
 #include "app/gui/problem-card.h"
 
-#include "app/gui/course/study.h"
+#include "app/gui/course/tutor.h"
 #include "app/gui/fix-row.h"
 #include "app/gui/support.h"
 

@@ -36,9 +36,9 @@ static void save(LsWindow *self) {
     save_as(self);
 }
 
-/* A lesson's script has none once the study has saved it. */
+/* A lesson's script has none once the tutor has saved it. */
 static gboolean has_edits(LsWindow *self) {
-  ls_study_save(self->study);
+  ls_tutor_save(self->tutor);
   return gtk_text_buffer_get_modified(ls_script_get_buffer(self->script));
 }
 

@@ -60,7 +60,7 @@ struct _LsWindow {
   int shown_problem;     /* the one that F8 last went to, or -1 */
   gboolean had_problems; /* errors or warnings, when the diagnostics last changed */
 
-  LsStudy *study;
+  LsTutor *tutor;
   GtkWidget *page_before_course;
   int usual_sidebar_width, usual_steps_height; /* while a lesson has changed them; else 0 */
   LsJob reporting;

@@ -81,7 +81,7 @@ static void ls_window_dispose(GObject *object) {
   ls_window_stop_report(self);
   g_action_map_remove_action(G_ACTION_MAP(self), "problems"); /* which holds the panel */
   G_OBJECT_CLASS(ls_window_parent_class)->dispose(object);
-  g_clear_object(&self->study);
+  g_clear_object(&self->tutor);
   g_clear_object(&self->document);
 }
 

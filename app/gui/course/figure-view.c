@@ -6,19 +6,18 @@
 #include "render/draw/draw.h"
 #include "render/draw/sketch-paint.h"
 #include "render/graph/helper.h"
-#include "render/tiles/grids.h"
 
 #include <math.h>
 
 #define GRAPH_MARGIN 12.0
 #define COMFORTABLE_GRAPH_HEIGHT 300.0
-#define SMALLEST_COMFORTABLE_SCALE 0.78
+#define COMFORTABLE_SCALE 0.8
+#define SMALLEST_SCALE 0.68
 
 enum {
-  GRIDS_HEIGHT = 250,
-  ROUND_MS = 24000, /* for all the stops, within the limits below */
-  QUICKEST_FRAME_MS = 90,
-  SLOWEST_FRAME_MS = 350,
+  ROUND_MS = 24000, /* for all the frames, within the limits below */
+  QUICKEST_FRAME_MS = 140,
+  SLOWEST_FRAME_MS = 700,
 };
 
 typedef struct {
@@ -31,11 +30,12 @@ typedef struct {
 
 struct _LsFigureView {
   AdwBin parent_instance;
+  GtkScrolledWindow *scroller;
   GtkDrawingArea *area;
   GtkLabel *obstacle, *caption;
   GtkWidget *controls;
   GtkToggleButton *play;
-  GtkAdjustment *stop;
+  GtkAdjustment *frame;
 
   LsDocument *document;
   LsCourse *course;
@@ -47,55 +47,62 @@ struct _LsFigureView {
 
 G_DEFINE_FINAL_TYPE(LsFigureView, ls_figure_view, ADW_TYPE_BIN)
 
-static const LsTour *tour_of(LsFigureView *self) {
-  return self->shown ? self->shown->drawing.tour : NULL;
+static gint64 count_frames(LsFigureView *self) {
+  return self->shown ? ls_drawing_count_frames(&self->shown->drawing) : 0;
 }
 
-/* A tall graph shrinks a little, and a wide one as much as it must. */
-static double scale_of(const LsGraphLayout *layout, int width) {
-  double by_height = fmax(COMFORTABLE_GRAPH_HEIGHT / layout->height, SMALLEST_COMFORTABLE_SCALE);
-  return fmin(fmin(by_height, 1), fmax(width - 2 * GRAPH_MARGIN, 1) / layout->width);
+static const LsGraphLayout *layout_of(LsFigureView *self) {
+  return self->shown ? self->shown->layout : NULL;
 }
 
-static const LsGrids *lay_out_grids(LsFigureView *self, LsArena *arena, gint64 stop, int width) {
-  LsGridsOptions options = {width, GRIDS_HEIGHT, self->request.figure->buffers, .is_whole = TRUE};
-  return ls_grids_new(arena, tour_of(self), stop, &options);
+/* A graph shrinks only as far as it stays legible. If it is still too wide, it scrolls. */
+static double scale_of(LsFigureView *self) {
+  const LsGraphLayout *layout = layout_of(self);
+  double room = gtk_widget_get_width(GTK_WIDGET(self->scroller)) - 2 * GRAPH_MARGIN;
+  double scale = fmin(COMFORTABLE_GRAPH_HEIGHT / layout->height, room / layout->width);
+  return fmin(fmax(scale, fmin(COMFORTABLE_SCALE, fmax(room / layout->width, SMALLEST_SCALE))), 1);
+}
+
+static LsSketch *sketch_frame(LsFigureView *self, LsArena *arena) {
+  return ls_drawing_sketch(arena, &self->shown->drawing, self->request.figure,
+                           gtk_adjustment_get_value(self->frame),
+                           gtk_widget_get_width(GTK_WIDGET(self->scroller)), ls_is_dark());
 }
 
 static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cr, int width,
                  int height G_GNUC_UNUSED, void *data) {
   LsFigureView *self = data;
-  const LsGraphLayout *layout = self->shown ? self->shown->layout : NULL;
+  const LsGraphLayout *layout = layout_of(self);
   if (layout) {
-    double scale = scale_of(layout, width);
+    double scale = scale_of(self);
     cairo_translate(cr, (width - layout->width * scale) / 2, GRAPH_MARGIN);
     cairo_scale(cr, scale, scale);
     ls_graph_draw(cr, self->shown->drawing.picture, layout, ls_palette(ls_is_dark()));
-  } else if (tour_of(self)) {
+  } else if (count_frames(self) > 0) {
     g_autoptr(LsArena) arena = ls_arena_new();
-    const LsGrids *grids = lay_out_grids(self, arena, gtk_adjustment_get_value(self->stop), width);
-    ls_sketch_paint(cr, ls_grids_sketch(arena, grids, &(LsGridsStyle){.dark = ls_is_dark()}));
+    ls_sketch_paint(cr, sketch_frame(self, arena));
   }
 }
 
-static int height_for(LsFigureView *self, int width) {
-  g_autoptr(LsArena) arena = ls_arena_new();
-  const LsGraphLayout *layout = self->shown ? self->shown->layout : NULL;
-  if (layout)
-    return ceil(layout->height * scale_of(layout, width) + 2 * GRAPH_MARGIN);
-  return tour_of(self) ? ceil(lay_out_grids(self, arena, 0, width)->height) : 0;
-}
-
-static void fit_height(void *data) {
+/* Takes over a reference to the view. */
+static void fit_size(void *data) {
   g_autoptr(LsFigureView) self = data;
-  int width = self->area ? gtk_widget_get_width(GTK_WIDGET(self)) : 0;
-  if (width > 0)
-    gtk_drawing_area_set_content_height(self->area, height_for(self, width));
+  g_autoptr(LsArena) arena = ls_arena_new();
+  if (!self->shown || gtk_widget_get_width(GTK_WIDGET(self->scroller)) == 0)
+    return;
+  const LsGraphLayout *layout = layout_of(self);
+  double width = 0, height = count_frames(self) > 0 ? sketch_frame(self, arena)->height : 0;
+  if (layout) {
+    width = layout->width * scale_of(self) + 2 * GRAPH_MARGIN;
+    height = layout->height * scale_of(self) + 2 * GRAPH_MARGIN;
+  }
+  gtk_drawing_area_set_content_width(self->area, floor(width));
+  gtk_drawing_area_set_content_height(self->area, ceil(height));
 }
 
 /* A widget may not ask for a new size while it is being given one. */
 static void on_resize(LsFigureView *self) {
-  g_idle_add_once(fit_height, g_object_ref(self));
+  g_idle_add_once(fit_size, g_object_ref(self));
 }
 
 static void redraw(LsFigureView *self) {
@@ -104,8 +111,8 @@ static void redraw(LsFigureView *self) {
 
 static gboolean advance(void *data) {
   LsFigureView *self = data;
-  double next = floor(gtk_adjustment_get_value(self->stop)) + 1;
-  gtk_adjustment_set_value(self->stop, next < tour_of(self)->n_stops ? next : 0);
+  double next = floor(gtk_adjustment_get_value(self->frame)) + 1;
+  gtk_adjustment_set_value(self->frame, next < count_frames(self) ? next : 0);
   return G_SOURCE_CONTINUE;
 }
 
@@ -114,10 +121,9 @@ static void update_timer(LsFigureView *self) {
   gtk_button_set_icon_name(GTK_BUTTON(self->play), is_playing ? "media-playback-pause-symbolic"
                                                               : "media-playback-start-symbolic");
   g_clear_handle_id(&self->timer, g_source_remove);
-  if (is_playing && tour_of(self) && gtk_widget_get_mapped(GTK_WIDGET(self)))
-    self->timer =
-        g_timeout_add(CLAMP(ROUND_MS / tour_of(self)->n_stops, QUICKEST_FRAME_MS, SLOWEST_FRAME_MS),
-                      advance, self);
+  if (is_playing && count_frames(self) > 0 && gtk_widget_get_mapped(GTK_WIDGET(self)))
+    self->timer = g_timeout_add(
+        CLAMP(ROUND_MS / count_frames(self), QUICKEST_FRAME_MS, SLOWEST_FRAME_MS), advance, self);
 }
 
 static gboolean on_scrubbed(LsFigureView *self) {
@@ -144,15 +150,15 @@ static void on_drawn(void *owner, void *data) {
   if (drawing.obstacle)
     ls_label_set_message(self->obstacle, drawing.obstacle);
   gtk_widget_set_visible(GTK_WIDGET(self->obstacle), drawing.obstacle != NULL);
-  gtk_widget_set_visible(self->controls, drawing.tour != NULL);
-  if (drawing.tour) {
+  gtk_widget_set_visible(self->controls, count_frames(self) > 1);
+  if (count_frames(self) > 0) {
     /* A still at the very start would show nothing of the order. */
-    gint64 last = drawing.tour->n_stops - 1;
+    gint64 last = count_frames(self) - 1;
     gint64 first = gtk_toggle_button_get_active(self->play) ? 0 : last * 2 / 5;
-    gtk_adjustment_configure(self->stop, first, 0, last, 1, 8, 0);
+    gtk_adjustment_configure(self->frame, first, 0, last, 1, 8, 0);
   }
   update_timer(self);
-  fit_height(g_object_ref(self));
+  fit_size(g_object_ref(self));
   redraw(self);
 }
 
@@ -175,11 +181,11 @@ static void start_drawing(LsFigureView *self) {
   ls_job_start(&self->job, &kind, self, arena, job);
 }
 
-GtkWidget *ls_figure_view_new(LsStudy *study, const LsFigure *figure) {
+GtkWidget *ls_figure_view_new(LsTutor *tutor, const LsFigure *figure) {
   LsFigureView *self = g_object_new(LS_TYPE_FIGURE_VIEW, NULL);
-  self->document = ls_study_get_document(study);
-  self->course = ls_course_ref(ls_study_get_course(study));
-  self->request = (Work){ls_study_get_lesson(study), figure};
+  self->document = ls_tutor_get_document(tutor);
+  self->course = ls_course_ref(ls_tutor_get_course(tutor));
+  self->request = (Work){ls_tutor_get_lesson(tutor), figure};
   ls_label_set_message(self->caption, figure->caption);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self->area), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  figure->caption, -1);
@@ -196,7 +202,6 @@ static void ls_figure_view_dispose(GObject *object) {
   ls_job_clear(&self->job);
   g_clear_pointer(&self->course, ls_course_unref);
   G_OBJECT_CLASS(ls_figure_view_parent_class)->dispose(object);
-  self->area = NULL;
 }
 
 static void ls_figure_view_class_init(LsFigureViewClass *klass) {
@@ -204,12 +209,12 @@ static void ls_figure_view_class_init(LsFigureViewClass *klass) {
   G_OBJECT_CLASS(klass)->dispose = ls_figure_view_dispose;
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("course/figure-view.ui"));
   gtk_widget_class_bind_template_child(widget_class, LsFigureView, area);
+  gtk_widget_class_bind_template_child(widget_class, LsFigureView, scroller);
   gtk_widget_class_bind_template_child(widget_class, LsFigureView, obstacle);
   gtk_widget_class_bind_template_child(widget_class, LsFigureView, caption);
   gtk_widget_class_bind_template_child(widget_class, LsFigureView, controls);
   gtk_widget_class_bind_template_child(widget_class, LsFigureView, play);
-  gtk_widget_class_bind_template_child(widget_class, LsFigureView, stop);
-  gtk_widget_class_bind_template_callback(widget_class, on_resize);
+  gtk_widget_class_bind_template_child(widget_class, LsFigureView, frame);
   gtk_widget_class_bind_template_callback(widget_class, on_scrubbed);
   gtk_widget_class_bind_template_callback(widget_class, redraw);
   gtk_widget_class_bind_template_callback(widget_class, update_timer);
@@ -218,6 +223,8 @@ static void ls_figure_view_class_init(LsFigureViewClass *klass) {
 static void ls_figure_view_init(LsFigureView *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
   gtk_drawing_area_set_draw_func(self->area, draw, self, NULL);
+  ls_watch(gtk_scrolled_window_get_hadjustment(self->scroller), "notify::page-size", on_resize,
+           self);
   ls_watch(adw_style_manager_get_default(), "notify::dark", redraw, self);
   gboolean may_animate;
   g_object_get(gtk_settings_get_default(), "gtk-enable-animations", &may_animate, NULL);

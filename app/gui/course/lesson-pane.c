@@ -12,7 +12,7 @@ struct _LsLessonPane {
   AdwBin *solution_lines;
   GtkButton *help;
 
-  LsStudy *study;
+  LsTutor *tutor;
   int n_hints;         /* on view */
   gboolean was_graded; /* in this lesson */
   GtkWidget *to_reveal;
@@ -39,12 +39,12 @@ static void reveal(LsLessonPane *self, GtkWidget *part) {
   gtk_widget_add_tick_callback(GTK_WIDGET(self), finish_revealing, NULL, NULL);
 }
 
-static int position_of(LsStudy *study) {
-  return ls_list_find(ls_study_get_course(study)->lessons, ls_study_get_lesson(study));
+static int position_of(LsTutor *tutor) {
+  return ls_list_find(ls_tutor_get_course(tutor)->lessons, ls_tutor_get_lesson(tutor));
 }
 
 static void on_lesson_changed(LsLessonPane *self) {
-  const LsLesson *lesson = ls_study_get_lesson(self->study);
+  const LsLesson *lesson = ls_tutor_get_lesson(self->tutor);
   self->to_reveal = NULL;
   self->n_hints = 0;
   self->was_graded = FALSE;
@@ -55,12 +55,12 @@ static void on_lesson_changed(LsLessonPane *self) {
   gtk_widget_set_visible(GTK_WIDGET(self), lesson != NULL);
   if (!lesson)
     return;
-  g_autofree char *position = g_strdup_printf("Lesson %d of %d", position_of(self->study) + 1,
-                                              ls_study_get_course(self->study)->lessons.len);
+  g_autofree char *position = g_strdup_printf("Lesson %d of %d", position_of(self->tutor) + 1,
+                                              ls_tutor_get_course(self->tutor)->lessons.len);
   gtk_label_set_text(self->position, position);
   gtk_label_set_text(self->title, lesson->title);
-  ls_box_append_prose(self->text, self->study, lesson->text);
-  ls_box_append_prose(self->afterwards, self->study, lesson->afterwards);
+  ls_box_append_prose(self->text, self->tutor, lesson->text);
+  ls_box_append_prose(self->afterwards, self->tutor, lesson->afterwards);
   adw_bin_set_child(self->solution_lines, ls_code_sample_new(lesson->solution_lines));
   gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->scroller), 0);
 }
@@ -70,13 +70,13 @@ static void add_hint(LsLessonPane *self, const LsLesson *lesson) {
   g_autofree char *title = g_strdup_printf("Hint %d of %d", self->n_hints + 1, lesson->hints.len);
   gtk_widget_add_css_class(card, "aside");
   gtk_box_append(GTK_BOX(card), ls_runs_label_new(LS_LIST_OF(LsRuns, {title}), "heading"));
-  ls_box_append_prose(GTK_BOX(card), self->study, lesson->hints.items[self->n_hints++]);
+  ls_box_append_prose(GTK_BOX(card), self->tutor, lesson->hints.items[self->n_hints++]);
   gtk_box_append(self->hints, card);
 }
 
 static void on_progress_changed(LsLessonPane *self) {
-  const LsLesson *lesson = ls_study_get_lesson(self->study);
-  LsProgress progress = ls_study_get_progress(self->study);
+  const LsLesson *lesson = ls_tutor_get_lesson(self->tutor);
+  LsProgress progress = ls_tutor_get_progress(self->tutor);
   if (!lesson)
     return;
   while (self->n_hints < progress.n_hints)
@@ -89,8 +89,8 @@ static void on_progress_changed(LsLessonPane *self) {
 }
 
 static void on_help(LsLessonPane *self) {
-  ls_study_ask_for_help(self->study);
-  reveal(self, ls_study_get_progress(self->study).saw_solution
+  ls_tutor_ask_for_help(self->tutor);
+  reveal(self, ls_tutor_get_progress(self->tutor).saw_solution
                    ? self->solution
                    : gtk_widget_get_last_child(GTK_WIDGET(self->hints)));
 }
@@ -135,14 +135,14 @@ static void list_goals(LsLessonPane *self, const LsLesson *lesson, const LsGrade
 }
 
 static void on_graded(LsLessonPane *self) {
-  const LsLesson *lesson = ls_study_get_lesson(self->study);
-  const LsGrade *grade = ls_study_get_grade(self->study);
+  const LsLesson *lesson = ls_tutor_get_lesson(self->tutor);
+  const LsGrade *grade = ls_tutor_get_grade(self->tutor);
   ls_box_clear(self->goals);
   if (!lesson)
     return;
   list_goals(self, lesson, grade);
   gboolean passes = grade && grade->passes;
-  gboolean is_last = position_of(self->study) + 1 == ls_study_get_course(self->study)->lessons.len;
+  gboolean is_last = position_of(self->tutor) + 1 == ls_tutor_get_course(self->tutor)->lessons.len;
   gtk_widget_set_visible(self->onward, passes);
   gtk_button_set_label(GTK_BUTTON(self->onward), is_last ? "All _Lessons" : "_Next Lesson");
   gtk_actionable_set_action_name(GTK_ACTIONABLE(self->onward),
@@ -156,11 +156,11 @@ static void on_graded(LsLessonPane *self) {
   self->was_graded = grade != NULL;
 }
 
-void ls_lesson_pane_bind(LsLessonPane *self, LsStudy *study) {
-  self->study = study;
-  ls_watch(study, "lesson-changed", on_lesson_changed, self);
-  ls_watch(study, "progress-changed", on_progress_changed, self);
-  ls_watch(study, "graded", on_graded, self);
+void ls_lesson_pane_bind(LsLessonPane *self, LsTutor *tutor) {
+  self->tutor = tutor;
+  ls_watch(tutor, "lesson-changed", on_lesson_changed, self);
+  ls_watch(tutor, "progress-changed", on_progress_changed, self);
+  ls_watch(tutor, "graded", on_graded, self);
 }
 
 static void ls_lesson_pane_class_init(LsLessonPaneClass *klass) {

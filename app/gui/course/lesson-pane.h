@@ -2,11 +2,11 @@
  * its goals. It is hidden outside lessons. */
 #pragma once
 
-#include "app/gui/course/study.h"
+#include "app/gui/course/tutor.h"
 
 #include <adwaita.h>
 
 #define LS_TYPE_LESSON_PANE (ls_lesson_pane_get_type())
 G_DECLARE_FINAL_TYPE(LsLessonPane, ls_lesson_pane, LS, LESSON_PANE, AdwBin)
 
-void ls_lesson_pane_bind(LsLessonPane *self, LsStudy *study);
+void ls_lesson_pane_bind(LsLessonPane *self, LsTutor *tutor);

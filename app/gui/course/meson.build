@@ -3,6 +3,6 @@ gui_sources += files(
   'figure-view.c',
   'lesson-pane.c',
   'prose-view.c',
-  'study.c',
+  'tutor.c',
   'window-course.c',
 )

@@ -46,7 +46,7 @@ static GtkWidget *new_item(const LsPassage *passage) {
   return item;
 }
 
-static GtkWidget *new_passage(LsStudy *study, const LsPassage *passage) {
+static GtkWidget *new_passage(LsTutor *tutor, const LsPassage *passage) {
   switch (passage->kind) {
   case LS_PASSAGE_PARAGRAPH:
     return selectable(ls_runs_label_new(passage->runs, NULL));
@@ -57,12 +57,12 @@ static GtkWidget *new_passage(LsStudy *study, const LsPassage *passage) {
   case LS_PASSAGE_CODE:
     return ls_code_sample_new(passage->runs.items[0].text);
   case LS_PASSAGE_FIGURE:
-    return ls_figure_view_new(study, passage->figure);
+    return ls_figure_view_new(tutor, passage->figure);
   }
   g_assert_not_reached();
 }
 
-void ls_box_append_prose(GtkBox *box, LsStudy *study, LsProse prose) {
+void ls_box_append_prose(GtkBox *box, LsTutor *tutor, LsProse prose) {
   LS_EACH (passage, prose)
-    gtk_box_append(box, new_passage(study, &passage));
+    gtk_box_append(box, new_passage(tutor, &passage));
 }

@@ -12,7 +12,7 @@ static void show_course(LsWindow *self, LsCourse *course) {
   GtkWidget *page = gtk_stack_get_visible_child(self->pages);
   if (page != GTK_WIDGET(self->course_page))
     self->page_before_course = page;
-  ls_study_save(self->study);
+  ls_tutor_save(self->tutor);
   gtk_root_set_focus(GTK_ROOT(self), NULL);
   gtk_stack_set_visible_child(self->pages, GTK_WIDGET(self->course_page));
   gtk_widget_hide(self->switcher);
@@ -25,7 +25,7 @@ static void begin(LsWindow *self, LsCourse *course) {
     return;
   gtk_root_set_focus(GTK_ROOT(self), NULL);
   gtk_stack_set_visible_child_name(self->pages, "loading");
-  ls_study_begin(self->study, course, lesson);
+  ls_tutor_begin(self->tutor, course, lesson);
 }
 
 static void begin_built_in(LsWindow *self) {
@@ -37,7 +37,7 @@ static void begin_listed(LsWindow *self) {
 }
 
 static void begin_neighbour(LsWindow *self) {
-  begin(self, ls_study_get_course(self->study));
+  begin(self, ls_tutor_get_course(self->tutor));
 }
 
 gboolean ls_window_open_course(LsWindow *self, const char *folder, const char *lesson,
@@ -72,7 +72,7 @@ static void activate_open_course(GtkWidget *widget, const char *action G_GNUC_UN
 static void activate_course(GtkWidget *widget, const char *action,
                             GVariant *parameter G_GNUC_UNUSED) {
   LsWindow *self = LS_WINDOW(widget);
-  LsCourse *course = g_str_equal(action, "win.course") ? ls_study_get_course(self->study) : NULL;
+  LsCourse *course = g_str_equal(action, "win.course") ? ls_tutor_get_course(self->tutor) : NULL;
   if (course && course->folder)
     open_chosen(self, course->folder);
   else
@@ -95,11 +95,11 @@ static void activate_lesson(GtkWidget *widget, const char *action, GVariant *nam
                               g_variant_get_string(name, NULL), NULL);
 }
 
-/* From a diagnostic. Unless that is in a lesson, whose script is kept anyway, the window stays as it
- * is and the lesson gets another. */
+/* From a diagnostic. Unless that is in a lesson, whose script is kept anyway, the window stays as
+ * it is and the lesson gets another. */
 static void activate_explain(GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *name) {
   LsWindow *self = LS_WINDOW(widget);
-  const LsLesson *current = ls_study_get_lesson(self->study);
+  const LsLesson *current = ls_tutor_get_lesson(self->tutor);
   if (current == ls_course_find(ls_built_in_course(), g_variant_get_string(name, NULL))) {
     ls_toast(GTK_WIDGET(self->pages), "That is the lesson on the left.");
     return;
@@ -113,8 +113,8 @@ static void activate_explain(GtkWidget *widget, const char *action G_GNUC_UNUSED
 }
 
 static const LsLesson *neighbour(LsWindow *self, int offset) {
-  const LsCourse *course = ls_study_get_course(self->study);
-  int position = course ? ls_list_find(course->lessons, ls_study_get_lesson(self->study)) : -1;
+  const LsCourse *course = ls_tutor_get_course(self->tutor);
+  int position = course ? ls_list_find(course->lessons, ls_tutor_get_lesson(self->tutor)) : -1;
   position += offset;
   return course && position >= 0 && position < course->lessons.len ? course->lessons.items[position]
                                                                    : NULL;
@@ -130,16 +130,16 @@ static void activate_neighbour(GtkWidget *widget, const char *action,
 static void activate_replace(GtkWidget *widget, const char *action,
                              GVariant *parameter G_GNUC_UNUSED) {
   LsWindow *self = LS_WINDOW(widget);
-  const LsLesson *lesson = ls_study_get_lesson(self->study);
+  const LsLesson *lesson = ls_tutor_get_lesson(self->tutor);
   gboolean restarts = g_str_equal(action, "win.restart-lesson");
-  ls_study_replace_script(self->study, restarts ? lesson->start.text : lesson->solution.text);
+  ls_tutor_replace_script(self->tutor, restarts ? lesson->start.text : lesson->solution.text);
   ls_script_pane_focus_end(self->script_pane);
   ls_toast(GTK_WIDGET(self->pages), "Ctrl+Z brings your own script back.");
 }
 
 static void enable_actions(LsWindow *self) {
   GtkWidget *widget = GTK_WIDGET(self);
-  gboolean in_lesson = ls_study_get_lesson(self->study) != NULL;
+  gboolean in_lesson = ls_tutor_get_lesson(self->tutor) != NULL;
   gtk_widget_action_set_enabled(widget, "win.restart-lesson", in_lesson);
   gtk_widget_action_set_enabled(widget, "win.take-solution", in_lesson);
   gtk_widget_action_set_enabled(widget, "win.previous-lesson", neighbour(self, -1) != NULL);
@@ -158,16 +158,21 @@ static void arrange_panes(LsWindow *self, gboolean for_lesson) {
   gtk_paned_set_position(self->steps_split, for_lesson ? STEPS_HEIGHT : self->usual_steps_height);
   gtk_paned_set_position(self->sidebar_split,
                          for_lesson ? SIDEBAR_WIDTH : self->usual_sidebar_width);
+  ls_diff_view_set_side_by_side(self->diff_view, !for_lesson);
   if (!for_lesson)
     self->usual_steps_height = self->usual_sidebar_width = 0;
 }
 
 static void on_lesson_changed(LsWindow *self) {
-  const LsLesson *lesson = ls_study_get_lesson(self->study);
+  const LsLesson *lesson = ls_tutor_get_lesson(self->tutor);
   enable_actions(self);
   arrange_panes(self, lesson != NULL);
   if (!lesson)
     return;
+  if (lesson->machine) {
+    ls_explorer_set_machine(ls_window_get_explorer(self), lesson->machine->name, NULL);
+    ls_explorer_set_compiling(ls_window_get_explorer(self), TRUE);
+  }
   if (!lesson->view || !ls_window_show_view(self, lesson->view))
     ls_window_show_view(self, "diff");
   ls_script_pane_focus_end(self->script_pane);
@@ -206,10 +211,10 @@ void ls_window_class_init_course(GtkWidgetClass *widget_class) {
 
 /* It comes after the window's own handler of "opened", which moves the focus. */
 void ls_window_init_course(LsWindow *self) {
-  self->study = ls_study_new(self->document);
-  ls_lesson_pane_bind(self->lesson_pane, self->study);
-  ls_watch(self->study, "lesson-changed", on_lesson_changed, self);
-  ls_watch(self->study, "failed", on_failed, self);
+  self->tutor = ls_tutor_new(self->document);
+  ls_lesson_pane_bind(self->lesson_pane, self->tutor);
+  ls_watch(self->tutor, "lesson-changed", on_lesson_changed, self);
+  ls_watch(self->tutor, "failed", on_failed, self);
   enable_actions(self);
   LS_EACH (lesson, ls_built_in_course()->lessons)
     ls_menu_append_plain(self->lessons_menu, lesson->title, "win.lesson",

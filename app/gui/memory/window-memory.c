@@ -47,7 +47,7 @@ static void remember_layout(LsWindow *self) {
   LsWindowState state = ls_window_state_load(arena);
   gtk_window_get_default_size(GTK_WINDOW(self), &state.width, &state.height);
   state.maximized = gtk_window_is_maximized(GTK_WINDOW(self));
-  if (ls_script_is_editable(self->script) && !ls_study_get_lesson(self->study)) {
+  if (ls_script_is_editable(self->script) && !ls_tutor_get_lesson(self->tutor)) {
     state.sidebar_width = gtk_paned_get_position(self->sidebar_split);
     state.steps_height = gtk_paned_get_position(self->steps_split);
   }

@@ -1,4 +1,4 @@
-#include "app/gui/course/study.h"
+#include "app/gui/course/tutor.h"
 
 #include "app/gui/job.h"
 #include "app/gui/support.h"
@@ -19,7 +19,7 @@ typedef struct {
   LsGrade grade;
 } Grading;
 
-struct _LsStudy {
+struct _LsTutor {
   GObject parent_instance;
   LsDocument *document;
   LsScript *script;
@@ -31,7 +31,7 @@ struct _LsStudy {
   const LsGrade *grade;
 };
 
-G_DEFINE_FINAL_TYPE(LsStudy, ls_study, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE(LsTutor, ls_tutor, G_TYPE_OBJECT)
 
 LsCourse *ls_built_in_course(void) {
   static LsCourse *course;
@@ -47,12 +47,12 @@ static void clear_sitting(Sitting *sitting) {
 
 /* A script that the lesson keeps has no edits to lose. One that has been given a file is the
  * user's to save. */
-static void settle_modified(LsStudy *self) {
+static void settle_modified(LsTutor *self) {
   if (self->current.lesson && !ls_script_get_path(self->script))
     gtk_text_buffer_set_modified(ls_script_get_buffer(self->script), self->cannot_save);
 }
 
-static void write_progress(LsStudy *self) {
+static void write_progress(LsTutor *self) {
   g_clear_handle_id(&self->saving_timer, g_source_remove);
   if (!self->is_unsaved)
     return;
@@ -69,30 +69,30 @@ static void write_progress(LsStudy *self) {
   self->cannot_save = self->is_unsaved;
 }
 
-void ls_study_save(LsStudy *self) {
+void ls_tutor_save(LsTutor *self) {
   write_progress(self);
   settle_modified(self);
 }
 
 static gboolean on_saving_timer(void *self) {
-  LS_STUDY(self)->saving_timer = 0;
-  ls_study_save(self);
+  LS_TUTOR(self)->saving_timer = 0;
+  ls_tutor_save(self);
   return G_SOURCE_REMOVE;
 }
 
-static void record_progress(LsStudy *self) {
+static void record_progress(LsTutor *self) {
   self->is_unsaved = TRUE;
-  ls_study_save(self);
+  ls_tutor_save(self);
   g_signal_emit_by_name(self, "progress-changed");
 }
 
-static void remember_text(LsStudy *self) {
+static void remember_text(LsTutor *self) {
   g_clear_pointer(&self->text, g_free);
   g_object_get(ls_script_get_buffer(self->script), "text", &self->text, NULL);
 }
 
 static gboolean note_edit(void *data) {
-  LsStudy *self = data;
+  LsTutor *self = data;
   self->noting = 0;
   remember_text(self);
   settle_modified(self);
@@ -104,7 +104,7 @@ static gboolean note_edit(void *data) {
 
 /* Opening another input changes the buffer too, and is announced only afterwards. So a change
  * counts as an edit once the main loop has turned. */
-static void on_buffer_changed(LsStudy *self) {
+static void on_buffer_changed(LsTutor *self) {
   if (self->current.lesson && !self->noting)
     self->noting = g_idle_add_full(G_PRIORITY_HIGH, note_edit, self, NULL);
 }
@@ -116,7 +116,7 @@ static void grade(LsArena *arena, void *data, GCancellable *cancellable) {
 }
 
 static void on_graded(void *owner, void *data) {
-  LsStudy *self = owner;
+  LsTutor *self = owner;
   self->grade = &((Grading *)data)->grade;
   if (self->grade->passes && !self->current.progress.is_finished) {
     self->current.progress.is_finished = TRUE;
@@ -125,7 +125,7 @@ static void on_graded(void *owner, void *data) {
   g_signal_emit_by_name(self, "graded");
 }
 
-static void start_grading(LsStudy *self) {
+static void start_grading(LsTutor *self) {
   static const LsJobKind kind = {grade, on_graded, 0};
   if (!self->current.lesson)
     return;
@@ -136,7 +136,7 @@ static void start_grading(LsStudy *self) {
   ls_job_start(&self->grading, &kind, self, arena, grading);
 }
 
-static void on_opened(LsStudy *self) {
+static void on_opened(LsTutor *self) {
   const LsLesson *coming = self->coming.lesson;
   if (coming && (ls_script_get_path(self->script) ||
                  g_strcmp0(ls_script_get_name(self->script), coming->script_name) != 0))
@@ -164,10 +164,10 @@ static gboolean is_blank(const char *text) {
   return !text || !text[strspn(text, " \t\r\n")];
 }
 
-void ls_study_begin(LsStudy *self, LsCourse *course, const LsLesson *lesson) {
+void ls_tutor_begin(LsTutor *self, LsCourse *course, const LsLesson *lesson) {
   g_autoptr(LsArena) arena = ls_arena_new();
   g_autoptr(GError) error = NULL;
-  ls_study_save(self);
+  ls_tutor_save(self);
   LsProgress progress = ls_progress_read(arena, ls_progress_path(arena, course, lesson), &error);
   if (error)
     g_signal_emit_by_name(self, "failed",
@@ -181,7 +181,7 @@ void ls_study_begin(LsStudy *self, LsCourse *course, const LsLesson *lesson) {
   ls_script_open_text(self->script, lesson->script_name, text);
 }
 
-void ls_study_ask_for_help(LsStudy *self) {
+void ls_tutor_ask_for_help(LsTutor *self) {
   LsProgress *progress = &self->current.progress;
   g_return_if_fail(self->current.lesson);
   if (progress->n_hints < self->current.lesson->hints.len)
@@ -191,7 +191,7 @@ void ls_study_ask_for_help(LsStudy *self) {
   record_progress(self);
 }
 
-void ls_study_replace_script(LsStudy *self, const char *text) {
+void ls_tutor_replace_script(LsTutor *self, const char *text) {
   GtkTextBuffer *buffer = ls_script_get_buffer(self->script);
   GtkTextIter start, end;
   gtk_text_buffer_get_bounds(buffer, &start, &end);
@@ -201,28 +201,28 @@ void ls_study_replace_script(LsStudy *self, const char *text) {
   gtk_text_buffer_end_user_action(buffer);
 }
 
-LsDocument *ls_study_get_document(LsStudy *self) {
+LsDocument *ls_tutor_get_document(LsTutor *self) {
   return self->document;
 }
 
-LsCourse *ls_study_get_course(LsStudy *self) {
+LsCourse *ls_tutor_get_course(LsTutor *self) {
   return self->current.course;
 }
 
-const LsLesson *ls_study_get_lesson(LsStudy *self) {
+const LsLesson *ls_tutor_get_lesson(LsTutor *self) {
   return self->current.lesson;
 }
 
-LsProgress ls_study_get_progress(LsStudy *self) {
+LsProgress ls_tutor_get_progress(LsTutor *self) {
   return self->current.progress;
 }
 
-const LsGrade *ls_study_get_grade(LsStudy *self) {
+const LsGrade *ls_tutor_get_grade(LsTutor *self) {
   return self->grade;
 }
 
-LsStudy *ls_study_new(LsDocument *document) {
-  LsStudy *self = g_object_new(LS_TYPE_STUDY, NULL);
+LsTutor *ls_tutor_new(LsDocument *document) {
+  LsTutor *self = g_object_new(LS_TYPE_TUTOR, NULL);
   self->document = g_object_ref(document);
   self->script = ls_document_get_script(document);
   ls_watch(self->script, "opened", on_opened, self);
@@ -231,8 +231,8 @@ LsStudy *ls_study_new(LsDocument *document) {
   return self;
 }
 
-static void ls_study_finalize(GObject *object) {
-  LsStudy *self = LS_STUDY(object);
+static void ls_tutor_finalize(GObject *object) {
+  LsTutor *self = LS_TUTOR(object);
   g_clear_handle_id(&self->noting, g_source_remove);
   g_clear_handle_id(&self->saving_timer, g_source_remove);
   ls_job_clear(&self->grading);
@@ -240,16 +240,16 @@ static void ls_study_finalize(GObject *object) {
   clear_sitting(&self->coming);
   g_clear_object(&self->document);
   g_free(self->text);
-  G_OBJECT_CLASS(ls_study_parent_class)->finalize(object);
+  G_OBJECT_CLASS(ls_tutor_parent_class)->finalize(object);
 }
 
-static void ls_study_class_init(LsStudyClass *klass) {
-  G_OBJECT_CLASS(klass)->finalize = ls_study_finalize;
-  ls_add_signal(LS_TYPE_STUDY, "lesson-changed");
-  ls_add_signal(LS_TYPE_STUDY, "progress-changed");
-  ls_add_signal(LS_TYPE_STUDY, "graded");
-  g_signal_new("failed", LS_TYPE_STUDY, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+static void ls_tutor_class_init(LsTutorClass *klass) {
+  G_OBJECT_CLASS(klass)->finalize = ls_tutor_finalize;
+  ls_add_signal(LS_TYPE_TUTOR, "lesson-changed");
+  ls_add_signal(LS_TYPE_TUTOR, "progress-changed");
+  ls_add_signal(LS_TYPE_TUTOR, "graded");
+  g_signal_new("failed", LS_TYPE_TUTOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                G_TYPE_STRING);
 }
 
-static void ls_study_init(LsStudy *self G_GNUC_UNUSED) {}
+static void ls_tutor_init(LsTutor *self G_GNUC_UNUSED) {}
