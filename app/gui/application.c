@@ -1,5 +1,6 @@
 #include "app/gui/application.h"
 
+#include "app/gui/bare-display.h"
 #include "app/gui/screenshot.h"
 #include "app/gui/support.h"
 #include "app/gui/window.h"
@@ -73,6 +74,7 @@ static void add_accelerators(GtkApplication *application) {
 static void ls_application_startup(GApplication *application) {
   G_APPLICATION_CLASS(ls_application_parent_class)->startup(application);
   gtk_source_init();
+  ls_do_without_compositor(gdk_display_get_default());
   gtk_window_set_default_icon_name(LS_APPLICATION_ID);
   add_actions(LS_APPLICATION(application));
   add_accelerators(GTK_APPLICATION(application));
@@ -192,6 +194,7 @@ static void ls_application_init(LsApplication *self) {
 
 /* Each command gets a process of its own, as in a terminal, with its own input and exit status. */
 LsApplication *ls_application_new(void) {
+  ls_do_without_session_bus();
   return g_object_new(LS_TYPE_APPLICATION, "application-id", LS_APPLICATION_ID, "flags",
                       G_APPLICATION_HANDLES_COMMAND_LINE | G_APPLICATION_NON_UNIQUE, NULL);
 }

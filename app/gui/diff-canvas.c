@@ -1,6 +1,7 @@
 #include "app/gui/diff-canvas.h"
 
 #include "app/gui/node-view.h"
+#include "app/gui/selection.h"
 #include "app/gui/support.h"
 
 #include <math.h>
@@ -282,11 +283,33 @@ static void move_cursor(LsDiffCanvas *self, int direction, gboolean extend) {
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+/* Picks the next or the previous of the nodes that the cursor's line names. */
+static void move_along_line(LsDiffCanvas *self, int direction) {
+  const LsDiffScene *scene = &self->scene;
+  const LsLine *line =
+      ls_row_side(&scene->rows.items[scene->cursor], scene->cursor_pane, scene->n_panes)->line;
+  g_autoptr(LsArena) arena = ls_arena_new();
+  LsIds nodes = {0};
+  int current = -1;
+  for (int i = 0; line && i < line->tokens.len; i++) {
+    LsId node = line->tokens.items[i].node;
+    if (!node || ls_ids_contain(nodes, node))
+      continue;
+    current = ls_ids_contain(scene->selected, node) ? nodes.len : current;
+    ls_list_push(arena, &nodes, node);
+  }
+  if (nodes.len > 0)
+    activate(self, &scene->strips.strips.items[scene->strips.starts[scene->cursor]],
+             nodes.items[CLAMP(current + direction, 0, nodes.len - 1)]);
+}
+
 static gboolean on_key_pressed(LsDiffCanvas *self, guint key, guint code G_GNUC_UNUSED,
                                GdkModifierType modifiers) {
   const LsDiffScene *scene = &self->scene;
   if (key == GDK_KEY_Up || key == GDK_KEY_Down)
     move_cursor(self, key == GDK_KEY_Up ? -1 : 1, modifiers & GDK_SHIFT_MASK);
+  else if ((key == GDK_KEY_Left || key == GDK_KEY_Right) && scene->cursor >= 0)
+    move_along_line(self, key == GDK_KEY_Left ? -1 : 1);
   else if ((key == GDK_KEY_Return || key == GDK_KEY_space) && scene->cursor >= 0)
     activate(self, &scene->strips.strips.items[scene->strips.starts[scene->cursor]], 0);
   else

@@ -10,6 +10,7 @@ gtk_arguments = [
 
 gui_sources = files(
   'application.c',
+  'bare-display.c',
   'checker.c',
   'code-view.c',
   'diff-canvas.c',

@@ -2,6 +2,7 @@
 
 #include "app/gui/author/completer.h"
 #include "app/gui/support.h"
+#include "ir/load/author/describe.h"
 #include "ir/timeline/edits.h"
 
 struct _LsScriptPane {
@@ -74,6 +75,30 @@ static void show_diagnostics(LsScriptPane *self) {
       gtk_text_buffer_apply_tag(self->buffer, self->severity_tags[diag->severity], &start, &end);
 }
 
+static gboolean ends_name(gunichar character, void *data G_GNUC_UNUSED) {
+  return !g_unichar_isalnum(character) && character != '_';
+}
+
+/* If @place is in the name of a handle. */
+static gboolean describe_handle(LsScriptPane *self, GtkTextIter place, GtkTooltip *tooltip) {
+  if (!ls_script_is_current(self->script) || ends_name(gtk_text_iter_get_char(&place), NULL))
+    return FALSE;
+  GtkTextIter top, start = place, end = place;
+  if (gtk_text_iter_backward_find_char(&start, ends_name, NULL, NULL))
+    gtk_text_iter_forward_char(&start);
+  gtk_text_iter_forward_find_char(&end, ends_name, NULL, NULL);
+  gtk_text_buffer_get_start_iter(self->buffer, &top);
+  g_autofree char *name = gtk_text_iter_get_slice(&start, &end),
+                  *before = gtk_text_iter_get_slice(&top, &start);
+  g_autoptr(LsArena) arena = ls_arena_new();
+  LsDescription handle =
+      ls_describe_handle(arena, ls_script_get_timeline(self->script), name, strlen(before));
+  g_autofree char *markup =
+      handle.title ? ls_message_markup(ls_description_text(arena, handle)) : NULL;
+  gtk_tooltip_set_markup(tooltip, markup);
+  return markup != NULL;
+}
+
 static gboolean on_query_tooltip(LsScriptPane *self, int x, int y, gboolean by_keyboard,
                                  GtkTooltip *tooltip) {
   GtkTextIter place, start, end;
@@ -89,7 +114,7 @@ static gboolean on_query_tooltip(LsScriptPane *self, int x, int y, gboolean by_k
       return TRUE;
     }
   }
-  return FALSE;
+  return describe_handle(self, place, tooltip);
 }
 
 static gboolean covers_line(const LsTimeline *timeline, int step, int line) {

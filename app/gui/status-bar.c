@@ -3,6 +3,9 @@
 #include "app/gui/support.h"
 #include "ir/load/author/describe.h"
 
+/* A block has more, which would only be cut off. */
+#define MAX_FACTS 2
+
 struct _LsStatusBar {
   AdwBin parent_instance;
   GtkImage *icon;
@@ -62,6 +65,8 @@ static void show_selection(LsStatusBar *self) {
                            ? ls_describe_node(arena, ls_document_get_timeline(self->document),
                                               ls_document_get_step(self->document), ids.items[0])
                            : (LsDescription){0};
+  if (node.facts.len > MAX_FACTS)
+    node.facts.len = 0;
   if (node.origin)
     ls_list_push(arena, &node.facts, node.origin);
   LS_EACH (fact, node.facts)

@@ -123,6 +123,17 @@ static void test_keyboard_alone(Driver *driver) {
   assert_step(driver, 1);
 }
 
+static void test_selecting_along_a_line(Driver *driver) {
+  const char *before = open_tiled_blur(driver);
+  point_at_node(driver, "y_0");
+  driver_send(driver, "click 1");
+  driver_press(driver, "Right Right Right Left");
+  g_assert_true(driver_shows("Selected: loop y_1 · 8 iterations"));
+  run_command(driver, "unroll");
+  driver_press(driver, "Return");
+  g_assert_cmpstr(script_text(driver) + strlen(before), ==, "sch.unroll(y_1)\n");
+}
+
 static void test_tooltip(Driver *driver) {
   open_tiled_blur(driver);
   point_at_node(driver, "y_1");
@@ -136,5 +147,6 @@ void add_authoring_tests(void) {
   driver_add("/authoring/menu-of-primitives", test_menu_of_primitives);
   driver_add("/authoring/attaching-with-the-mouse", test_attaching_with_the_mouse);
   driver_add("/authoring/keyboard-alone", test_keyboard_alone);
+  driver_add("/authoring/selecting-along-a-line", test_selecting_along_a_line);
   driver_add("/authoring/tooltip", test_tooltip);
 }

@@ -1,4 +1,6 @@
 /* Editing the script, and never losing the edits. */
+#include "app/gui/diff-canvas.h"
+#include "app/gui/support.h"
 #include "tests/gui/driver.h"
 
 #include <glib/gstdio.h>
@@ -91,6 +93,42 @@ static void test_reload(Driver *driver) {
   assert_contains(driver_text(driver, driver_editor(driver)), "sch.unroll(y_1)");
 }
 
+static void test_reload_keeps_the_place(Driver *driver) {
+  const char *path = driver_open_fixture(driver, "schedules/blur.py");
+  GtkTextView *editor = driver_editor(driver);
+  driver_click_in_text(driver, editor, "T.block(\"rows\")");
+  driver_click_in_text(driver, editor, "sch.reorder");
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(editor));
+  double top = gtk_adjustment_get_value(scroll);
+  int line = ls_buffer_cursor_line(gtk_text_view_get_buffer(editor)), steps = count_steps(driver);
+  g_assert_cmpfloat(top, >, 0);
+
+  driver_write(driver, "script.py",
+               ls_format(driver->arena, "%ssch.unroll(y_1)\n", driver_read(driver, path)), -1);
+  while (count_steps(driver) == steps)
+    g_main_context_iteration(NULL, TRUE);
+  driver_settle(driver);
+  assert_step(driver, 3);
+  g_assert_cmpstr(driver_selected(driver), ==, "rows");
+  g_assert_cmpint(ls_buffer_cursor_line(gtk_text_view_get_buffer(editor)), ==, line);
+  g_assert_cmpfloat(gtk_adjustment_get_value(scroll), ==, top);
+  g_assert_false(driver_shows("• script.py"));
+}
+
+static void test_typing_keeps_the_diffs_scroll(Driver *driver) {
+  const char *chain = "from tvm import te\n"
+                      "X = te.placeholder((8,))\n"
+                      "for n in range(12):\n"
+                      "    X = te.compute((8,), lambda i: X[i] * 2, name=f'X{n}')\n";
+  driver_open(driver, driver_write(driver, "chain.py", chain, -1));
+  driver_click_in_text(driver, driver_editor(driver), "import");
+  GtkAdjustment *scroll =
+      gtk_scrollable_get_vadjustment(driver_find(driver->window, LS_TYPE_DIFF_CANVAS));
+  gtk_adjustment_set_value(scroll, 60);
+  driver_send(driver, "key End type '  # so'");
+  g_assert_cmpfloat(gtk_adjustment_get_value(scroll), ==, 60);
+}
+
 static void test_question_before_discarding(Driver *driver) {
   const char *path = driver_open_fixture(driver, "schedules/blur.py");
   type_at_end(driver, "# first");
@@ -118,5 +156,7 @@ void add_editing_tests(void) {
              test_save_keeps_another_programs_change);
   driver_add("/editing/file-dialogs", test_file_dialogs);
   driver_add("/editing/reload", test_reload);
+  driver_add("/editing/reload-keeps-the-place", test_reload_keeps_the_place);
+  driver_add("/editing/typing-keeps-the-diffs-scroll", test_typing_keeps_the_diffs_scroll);
   driver_add("/editing/question-before-discarding", test_question_before_discarding);
 }

@@ -95,12 +95,17 @@ static void test_stored_drafts(Driver *driver) {
 static void test_window_state(Driver *driver) {
   put_sample(driver, "window-1.ini", "window.ini");
   ls_window_use_memory(driver->window, NULL);
+  driver_settle(driver);
+  g_assert_true(driver_shows("/usr/bin"));
+  g_assert_false(driver_shows("café.py"));
   const char *path = driver_open_fixture(driver, "schedules/blur.py");
+  GtkWidget *steps = gtk_widget_get_ancestor(GTK_WIDGET(driver_editor(driver)), GTK_TYPE_PANED);
+  GtkPaned *sidebar = GTK_PANED(gtk_widget_get_parent(steps));
   g_assert_true(adw_style_manager_get_dark(adw_style_manager_get_default()));
-  g_assert_cmpint(gtk_paned_get_position(driver_find(driver->window, GTK_TYPE_PANED)), ==, 260);
+  g_assert_cmpint(gtk_paned_get_position(sidebar), ==, 260);
   g_action_group_change_action_state(G_ACTION_GROUP(g_application_get_default()), "style",
                                      g_variant_new_string("default"));
-  gtk_paned_set_position(driver_find(driver->window, GTK_TYPE_PANED), 250);
+  gtk_paned_set_position(sidebar, 250);
   driver_press(driver, "ctrl+w");
 
   LsWindowState state = ls_window_state_load(driver->arena);

@@ -2,6 +2,7 @@
  * is on disk, since other windows keep theirs in the same file. */
 #include "app/gui/memory/window-state.h"
 #include "app/gui/support.h"
+#include "app/gui/welcome.h"
 #include "app/gui/window-private.h"
 
 static const struct {
@@ -69,6 +70,10 @@ void ls_window_use_memory(LsWindow *self, const char *path) {
     if (g_strcmp0(styles[i].name, state.style) == 0)
       adw_style_manager_set_color_scheme(adw_style_manager_get_default(), styles[i].scheme);
   show_recent(self, state.recent);
+  LS_EACH (recent, state.recent)
+    if (g_file_test(recent, G_FILE_TEST_EXISTS))
+      ls_welcome_add_recent(LS_WELCOME(gtk_stack_get_child_by_name(self->pages, "welcome")),
+                            recent);
 
   ls_watch(self->script, "opened", remember_file, self);
   ls_watch(self->script, "saved", remember_file, self);

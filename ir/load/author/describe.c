@@ -140,7 +140,8 @@ LsDescription ls_describe_node(LsArena *arena, const LsTimeline *timeline, int s
 LsDescription ls_describe_handle(LsArena *arena, const LsTimeline *timeline, const char *name,
                                  guint32 offset) {
   LS_EACH (step, timeline->steps) {
-    if (step->span.source != timeline->source || step->span.end < offset || step->parent < 0)
+    if (step->span.source != timeline->source || offset < step->span.start ||
+        offset >= step->span.end || step->parent < 0)
       continue;
     LS_EACH (variable, step->variables)
       if (g_str_equal(variable.name, name))

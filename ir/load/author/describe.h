@@ -12,7 +12,7 @@ typedef struct {
 /* Of @node in the program on view at @step. A store stands for its buffer. */
 LsDescription ls_describe_node(LsArena *arena, const LsTimeline *timeline, int step, LsId node);
 
-/* Of the handle that the script calls @name at the first schedule call that ends after @offset. */
+/* Of the handle called @name, as it is passed to the schedule call that holds @offset. */
 LsDescription ls_describe_handle(LsArena *arena, const LsTimeline *timeline, const char *name,
                                  guint32 offset);
 
