@@ -1,6 +1,7 @@
 /* Drawing the grids: first every tile in a pale tint of its core, then the current one on top. */
 #include "render/tiles/grids.h"
 
+#include "ir/text/amounts.h"
 #include "render/tiles/colours.h"
 
 #include <math.h>
@@ -65,7 +66,9 @@ static Stretches stretches_of(LsArena *arena, const LsGridAxis *axis, LsPatch pa
   for (int part = 0; part < axis->window.n_parts; part++) {
     LsSeries series = axis->axis < 0 ? (LsSeries){0, 0, 1} : patch.axes[axis->axis];
     series = ls_series_clip(series, axis->window.parts[part]);
-    gboolean is_striped = series.step > 1 && (double)series.step * axis->scale >= MIN_STRIPE_PITCH;
+    gboolean is_striped = series.step > 1 &&
+                          (double)series.step * axis->scale >= MIN_STRIPE_PITCH &&
+                          (min_length > 0 || axis->scale >= 1);
     for (gint64 first = series.first, last; first <= series.last; first = last + series.step) {
       last = is_striped ? first : series.last;
       double start = ls_grid_axis_place(axis, part, first);
@@ -115,6 +118,10 @@ static double tile_tint(const Artist *self, const LsGrid *grid, const LsMosaicTi
   return is_done && !self->lit ? TINT_DONE : TINT_TO_COME;
 }
 
+static gboolean is_merged(const LsMosaicTile *tile, const LsGridAxis *axis) {
+  return axis->axis >= 0 && tile->merged >> axis->axis & 1;
+}
+
 /* A box keeps its top and left edges as a border. The boxes of an irregular tile get one border
  * around them all. */
 static void draw_tile(Artist *self, const LsGrid *grid, const LsMosaicTile *tile) {
@@ -122,13 +129,14 @@ static void draw_tile(Artist *self, const LsGrid *grid, const LsMosaicTile *tile
   guint32 colour = core_colour(self, tile->core);
   guint32 border = tint(self, colour, TINT_BORDER);
   guint32 fill = tint(self, colour, tile_tint(self, grid, tile));
-  if (tile->own.len > 1) {
+  if (tile->own.len > 1 && !tile->merged) {
     fill_boxes(self, boxes, 1, border);
     fill_boxes(self, boxes, 0, fill);
     return;
   }
   LS_EACH (box, boxes) {
-    double left = box.width >= MIN_BORDERED_TILE, top = box.height >= MIN_BORDERED_TILE;
+    double left = box.width >= MIN_BORDERED_TILE && !is_merged(tile, &grid->x);
+    double top = box.height >= MIN_BORDERED_TILE && !is_merged(tile, &grid->y);
     if (left + top > 0)
       ls_sketch_fill(self->sketch, box, border);
     ls_sketch_fill(self->sketch,
@@ -205,7 +213,7 @@ static void draw_core_numbers(Artist *self, const LsGrid *grid, Boxes taken) {
     const char *number = number_text(self->arena, tile->core);
     double width = ls_sketch_text_width(number, LS_GRIDS_TICK_SIZE, 0) + 2,
            height = LS_GRIDS_TICK_SIZE + 1;
-    gboolean fits = box.width >= width + 2 && box.height >= height + 2;
+    gboolean fits = !tile->merged && box.width >= width + 2 && box.height >= height + 2;
     LsGraphBox label = {box.x + fmax(box.width - width + 1, 2) / 2,
                         box.y + fmax(box.height - height + 1, 2) / 2, width, height};
     gboolean sticks_out = label.x + width > grid->cells.x + grid->cells.width ||
@@ -469,8 +477,8 @@ static void draw_heading(Artist *self) {
                  ls_format(self->arena, "%s = %" G_GINT64_FORMAT, size.name, size.value));
   if (self->grids->n_left_out)
     ls_list_push(self->arena, &notes,
-                 ls_format(self->arena, "%d more buffer%s", self->grids->n_left_out,
-                           self->grids->n_left_out == 1 ? "" : "s"));
+                 ls_format(self->arena, "%s not shown",
+                           ls_counted(self->arena, self->grids->n_left_out, "buffer")));
   LsGraphBox line = {LS_GRIDS_MARGIN, 6, self->grids->width - 2 * LS_GRIDS_MARGIN, LS_GRIDS_LINE};
   double used = LS_GRIDS_MARGIN + ls_sketch_text(self->sketch, line, self->sketch->title, TEXT_SIZE,
                                                  0, self->palette->text);

@@ -26,6 +26,10 @@ enum {
 #define MAX_UNIT 22.0
 #define MAX_STRETCH 2.0
 
+/* Tiles that would be drawn smaller than the first are merged into patches of the second. */
+#define MIN_TILE_SIZE 1.3
+#define GRAIN_SIZE 8.0
+
 /* Choosing the axes */
 
 static int interest_of(const LsTour *tour, LsTiler tiler, int axis) {
@@ -224,6 +228,11 @@ static void choose_window(LsGridAxis *axis, gint64 focus, gboolean is_whole, dou
   axis->starts[1] = start + (double)shown * axis->scale + LS_GRIDS_GAP;
 }
 
+static void choose_grain(LsGridAxis *axis) {
+  if ((double)MAX(axis->pitch, 1) * axis->scale < MIN_TILE_SIZE)
+    axis->window.grain = (gint64)(GRAIN_SIZE / axis->scale);
+}
+
 /* Where the stop touches the buffer, or else where the tile in the same loops does. */
 static void find_focus(const LsGrids *self, LsGrid *grid) {
   const LsTouch *touch = &self->touches[grid->buffer];
@@ -246,6 +255,8 @@ static void fill_grid(LsArena *arena, const LsGrids *self, LsGrid *grid, gboolea
                 grid->cells.width);
   choose_window(&grid->y, grid->slice[MAX(grid->y.axis, 0)], is_whole, grid->cells.y,
                 grid->cells.height);
+  choose_grain(&grid->x);
+  choose_grain(&grid->y);
   LsAxisWindow windows[LS_TOUR_MAX_RANK];
   for (int i = 0; i < grid->tiler.access->indices.len; i++)
     windows[i] = i == grid->x.axis   ? grid->x.window

@@ -119,15 +119,18 @@ static gboolean is_cut_short(const LsCover *cover) {
   return FALSE;
 }
 
-static void add_tile(Search *self, gint64 origin) {
+static void add_tile(Search *self, gint64 origin, guint merged) {
   const LsTourStatement *statement = self->tiler.statement;
   gint64 firsts[LS_MAX_SLOTS], lasts[LS_MAX_SLOTS];
   for (int i = 0; i < statement->n_stepped; i++) {
     firsts[i] = self->slots[i].min;
-    lasts[i] = self->idle >> i & 1 ? statement->extents.items[i] - 1 : self->slots[i].max;
+    lasts[i] = self->idle >> i & 1 ? statement->extents.items[i] - 1
+               : merged            ? firsts[i]
+                                   : self->slots[i].max;
   }
   LsMosaicTile tile = {.core = ls_tour_core(self->tour, statement, firsts),
-                       .stop = ls_tour_index_of(statement, firsts)};
+                       .stop = ls_tour_index_of(statement, firsts),
+                       .merged = merged};
   if (tile.core != ls_tour_core(self->tour, statement, lasts))
     tile.core = LS_CORE_SEVERAL;
   int seen = GPOINTER_TO_INT(g_hash_table_lookup(self->by_origin, &origin));
@@ -141,28 +144,34 @@ static void add_tile(Search *self, gint64 origin) {
     if (access.buffer == self->tiler.access->buffer &&
         access.is_write == self->tiler.access->is_write)
       ls_cover_add(self->arena, &tile.cover, self->tour, statement, &access, self->slots);
-  tile.own = ls_tiler_own_part(self->arena, self->tiler, &tile.cover);
+  tile.own = merged ? tile.cover.touched : ls_tiler_own_part(self->arena, self->tiler, &tile.cover);
   tile.is_tail = is_cut_short(&tile.cover);
   ls_list_push(self->arena, &self->tiles, tile);
   g_hash_table_insert(self->by_origin, ls_arena_copy(self->arena, &origin, sizeof origin),
                       GINT_TO_POINTER(self->tiles.len));
 }
 
-/* Halves the stepped loops until all the iterations that are left begin at one element. */
+/* Halves the stepped loops until all the iterations that are left begin at one element, or within a
+ * grain. */
 static void search(Search *self) {
   if (self->visits++ > MAX_VISITS || !is_on_view(self))
     return;
   guint64 origin = 0;
+  guint merged = 0;
   int slot = -1;
-  LS_EACH (index, self->tiler.access->indices) {
+  for (int i = 0; i < self->tiler.access->indices.len; i++) {
+    const LsFormula *index = self->tiler.access->indices.items[i];
     if (ls_formula_is_opaque(index))
       continue;
     LsReach reach = ls_formula_reach(index, self->origins);
     origin = origin * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) + (guint64)reach.series.first;
-    slot = slot < 0 ? reach.widest : slot;
+    if (reach.varying && reach.series.last - reach.series.first < self->windows[i].grain)
+      merged |= 1U << i;
+    else if (slot < 0)
+      slot = reach.widest;
   }
   if (slot < 0) {
-    add_tile(self, (gint64)origin);
+    add_tile(self, (gint64)origin, merged);
     return;
   }
   LsBounds range = self->slots[slot];

@@ -33,6 +33,7 @@ typedef struct {
   gint64 core;      /* or one of LS_CORE_* */
   gint64 stop;      /* the first at which it is touched */
   gboolean is_tail; /* a guard cuts it short */
+  guint merged;     /* a bit for each axis along which it stands for several tiles */
 } LsMosaicTile;
 typedef LS_LIST(LsMosaicTile) LsMosaic;
 
@@ -40,6 +41,7 @@ typedef LS_LIST(LsMosaicTile) LsMosaic;
 typedef struct {
   LsBounds parts[2];
   int n_parts;
+  gint64 grain; /* tiles that begin within this many elements are too small to tell apart */
 } LsAxisWindow;
 
 /* The tiles that meet @windows, one for each axis; a few thousand at most. A buffer that is

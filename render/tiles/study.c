@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum {
+  MAX_FINALISTS = 8,
   N_SPREAD_BANDS = 5,
   MAX_SPREAD_SLOWDOWN = 10,
   /* Each choice of a schedule is replayed, where a kernel's cost has a closed form. */
@@ -28,10 +29,13 @@ static void study_as_it_is(LsArena *arena, LsTileStudy *study, const LsFunc *fun
                           build_unchanged, (void *)func);
 }
 
+/* The step's own, or else the one that is wanted, or else the largest that is tiled. */
 static int choose_kernel(LsKernels kernels, int step, const char *wanted) {
   int chosen = 0;
-  for (int i = kernels.len - 1; i >= 0; i--)
-    if (kernels.items[i]->problem)
+  for (int i = 0; i < kernels.len; i++)
+    if (kernels.items[i]->problem &&
+        (!kernels.items[chosen]->problem ||
+         kernels.items[i]->operators.len > kernels.items[chosen]->operators.len))
       chosen = i;
   for (int i = 0; i < kernels.len; i++)
     if (g_strcmp0(kernels.items[i]->name, wanted) == 0)
@@ -220,23 +224,28 @@ const LsTileSurvey *ls_tile_study_survey(LsArena *arena, const LsTileStudy *stud
   return g_cancellable_is_cancelled(cancellable) ? NULL : survey;
 }
 
-/* The tuner knows nothing of what is timed besides its own candidates. */
-static const LsTilingSolution *fastest_of(LsArena *arena, const LsTilingSolution *tuned,
-                                          LsTileCandidates measured, const LsTileStudy *study) {
-  LsTilingSolution *fastest = ls_arena_copy(arena, tuned, sizeof *tuned);
-  LS_EACH (candidate, measured) {
-    if (candidate.measured_seconds >= fastest->pick.measured_seconds)
-      continue;
-    fastest->pick = candidate;
-    fastest->explanation =
-        ls_format(arena,
-                  "Timing finds %s the fastest, at %s, of %d measured on this computer. The "
-                  "tuner's pick, %s, took %s.",
-                  ls_choice_text(arena, study->problem, &candidate.choice),
-                  ls_seconds_text(arena, candidate.measured_seconds), measured.len,
-                  ls_choice_text(arena, study->problem, &tuned->pick.choice),
-                  ls_seconds_text(arena, tuned->pick.measured_seconds));
-  }
+static const LsTilingSolution *fastest_of(LsArena *arena, const LsTileStudy *study,
+                                          const LsTileSurvey *timed,
+                                          const LsTilingSolution *modelled) {
+  LsTilingSolution *fastest = ls_arena_copy(arena, modelled, sizeof *modelled);
+  fastest->pick = timed->measured.items[0];
+  LS_EACH (candidate, timed->measured)
+    if (candidate.measured_seconds < fastest->pick.measured_seconds)
+      fastest->pick = candidate;
+  const char *tiles = ls_choice_text(arena, study->problem, &fastest->pick.choice);
+  if (study->kernel)
+    tiles = ls_format(arena, "%s on %s", tiles,
+                      ls_counted(arena, (int)fastest->pick.cost.cores, "core"));
+  const char *algorithm = ls_tiling_algorithm_name(modelled->options.algorithm);
+  double rival = ls_tile_study_measured_seconds(study, timed, &modelled->pick.choice);
+  const char *comparison =
+      rival == fastest->pick.measured_seconds ? ls_format(arena, " %s picks it too.", algorithm)
+      : rival > 0
+          ? ls_format(arena, " The pick of %s took %s.", algorithm, ls_seconds_text(arena, rival))
+          : "";
+  fastest->explanation = ls_format(
+      arena, "Timing picks %s: at %s it is the fastest of %d measured on this computer.%s", tiles,
+      ls_seconds_text(arena, fastest->pick.measured_seconds), timed->measured.len, comparison);
   return fastest;
 }
 
@@ -266,18 +275,35 @@ static void add_spread(LsArena *arena, const LsTileSurvey *survey, Choices *choi
   }
 }
 
-static LsTileCandidates untimed_among(LsArena *arena, const LsTileStudy *study,
-                                      const LsTileSurvey *timed, Choices choices) {
-  LsTileCandidates untimed = {0};
+static int by_time(const void *a, const void *b) {
+  double x = ((const LsTileCandidate *)a)->measured_seconds;
+  double y = ((const LsTileCandidate *)b)->measured_seconds;
+  return (x > y) - (x < y);
+}
+
+static void add_finalists(LsArena *arena, const LsTilingSolution *tuned, Choices *choices) {
+  LsTileCandidates timed = {0};
+  LS_EACH (candidate, tuned->candidates)
+    if (candidate.measured_seconds > 0)
+      ls_list_push(arena, &timed, candidate);
+  if (timed.len > 0)
+    qsort(timed.items, timed.len, sizeof *timed.items, by_time);
+  for (int i = 0; i < MIN(timed.len, MAX_FINALISTS); i++)
+    ls_list_push(arena, choices, timed.items[i].choice);
+}
+
+/* Each once, less those that are refused. */
+static LsTileCandidates candidates_of(LsArena *arena, const LsTileStudy *study, Choices choices) {
+  LsTileCandidates candidates = {0};
   LS_EACH (choice, choices) {
     LsTileTrial trial = ls_tile_study_try(arena, study, &choice);
-    gboolean is_known = ls_tile_study_measured_seconds(study, timed, &trial.choice) > 0;
-    LS_EACH (candidate, untimed)
+    gboolean is_known = FALSE;
+    LS_EACH (candidate, candidates)
       is_known |= ls_tile_study_choices_match(study, &candidate.choice, &trial.choice);
     if (!is_known && !trial.refusal)
-      ls_list_push(arena, &untimed, (LsTileCandidate){trial.choice, trial.estimate.cost});
+      ls_list_push(arena, &candidates, (LsTileCandidate){trial.choice, trial.estimate.cost});
   }
-  return untimed;
+  return candidates;
 }
 
 /* The two rounds of timing are told as the halves of one. */
@@ -303,19 +329,21 @@ const LsTileSurvey *ls_tile_study_measure(LsArena *arena, const LsTileStudy *stu
       ls_tiling_tune(arena, study->problem, survey->picks[algorithm], options, error);
   if (!tuned)
     return NULL;
+
+  /* Only times that were taken side by side can be compared, so the tuner's are taken again. */
+  Choices choices = LS_LIST_OF(Choices, survey->picks[LS_AXES_REORDER]->pick.choice,
+                               survey->picks[LS_HIGH_PERF]->pick.choice, study->current, *also);
+  add_finalists(arena, tuned, &choices);
+  add_spread(arena, survey, &choices);
+  LsTileCandidates field = candidates_of(arena, study, choices);
+  rounds.round++;
+  if (!ls_tiling_measure(study->problem, field, options, error))
+    return NULL;
   LsTileSurvey *timed = ls_arena_copy(arena, survey, sizeof *survey);
   timed->measured = (LsTileCandidates){0};
-  add_measured(arena, study, timed, tuned->candidates);
-
-  Choices others =
-      LS_LIST_OF(Choices, survey->picks[!algorithm]->pick.choice, study->current, *also);
-  add_spread(arena, survey, &others);
-  LsTileCandidates more = untimed_among(arena, study, timed, others);
-  rounds.round++;
-  if (more.len > 0 && !ls_tiling_measure(study->problem, more, options, error))
-    return NULL;
-  add_measured(arena, study, timed, more);
-  timed->picks[LS_PICK_MEASURED] = fastest_of(arena, tuned, timed->measured, study);
+  add_measured(arena, study, timed, field);
+  timed->picks[LS_PICK_MEASURED] =
+      timed->measured.len > 0 ? fastest_of(arena, study, timed, survey->picks[algorithm]) : NULL;
   return timed;
 }
 

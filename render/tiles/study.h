@@ -65,9 +65,9 @@ typedef struct {
 const LsTileSurvey *ls_tile_study_survey(LsArena *arena, const LsTileStudy *study,
                                          LsSolveOptions options, GCancellable *cancellable);
 
-/* A copy of @survey, which must outlive it, with times from this computer: of what the tuner
- * proposes from the pick of @algorithm, of the other pick, of the input's tiles, of @also, and of a
- * few across the plot. */
+/* A copy of @survey, which must outlive it, with times from this computer: of the best that the
+ * tuner finds from the pick of @algorithm, of the other pick, of the input's tiles, of @also, and
+ * of a few across the plot. */
 const LsTileSurvey *ls_tile_study_measure(LsArena *arena, const LsTileStudy *study,
                                           const LsTileSurvey *survey, LsTilingAlgorithm algorithm,
                                           const LsChoice *also, LsTuneOptions options,

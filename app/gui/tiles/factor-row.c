@@ -9,7 +9,7 @@ enum {
 };
 
 /* Marks are numbered where they are this far apart for each digit, as a share of the slider. */
-#define ROOM_PER_DIGIT 0.045
+#define ROOM_PER_DIGIT 0.052
 
 struct _LsFactorRow {
   AdwBin parent_instance;

@@ -1,6 +1,7 @@
 #include "app/gui/tiles/fusion-pane.h"
 
 #include "app/gui/support.h"
+#include "ir/text/amounts.h"
 
 /* Only the pairs that touch the kernel on view are sure to be listed. */
 #define MAX_ROWS 200
@@ -21,7 +22,7 @@ static void add_decision(LsFusionPane *self, const LsDecision *decision) {
     const char *word, *style;
   } outcomes[] = {
       [LS_PAIR_FUSED] = {"Fused", "success"},
-      [LS_PAIR_REFUSED] = {"Refused", "error"},
+      [LS_PAIR_REFUSED] = {"Refused", "secondary"},
       [LS_PAIR_LIFTED] = {"Lifted", "warning"},
   };
   g_autoptr(GtkBuilder) builder =
@@ -47,13 +48,15 @@ static void show_summary(LsFusionPane *self, const LsTileStudy *study) {
   g_autoptr(LsArena) arena = ls_arena_new();
   const LsCompilation *compilation = study->timeline->compilation;
   const LsKernel *kernel = study->kernel;
-  LsStrings names = ls_operator_names(arena, kernel->operators);
-  ls_label_set_message(
-      self->summary,
-      ls_format(arena, "%d operator%s in %d kernel%s. `%s` has %s: %s", compilation->operators.len,
-                compilation->operators.len == 1 ? "" : "s", compilation->kernels.len,
-                compilation->kernels.len == 1 ? "" : "s", kernel->name,
-                ls_strings_join(arena, names, ", "), kernel->reason ? kernel->reason : ""));
+  const char *members = ls_strings_join(arena, ls_operator_names(arena, kernel->operators), "`, `");
+  const char *role =
+      kernel->operators.len > 1 ? ls_format(arena, "joins `%s`", members) : "stands alone";
+  ls_label_set_message(self->summary,
+                       ls_format(arena, "%s in %s. `%s` %s%s%s.",
+                                 ls_counted(arena, compilation->operators.len, "operator"),
+                                 ls_counted(arena, compilation->kernels.len, "kernel"),
+                                 kernel->name, role, kernel->reason ? ": " : "",
+                                 kernel->reason ? kernel->reason : ""));
 }
 
 /* Does nothing while the pane is hidden; it is called again when the pane is shown. */

@@ -1,6 +1,7 @@
 #include "app/gui/tiles/plot-pane.h"
 
 #include "app/gui/support.h"
+#include "ir/text/amounts.h"
 #include "render/draw/sketch-paint.h"
 
 /* With less than this for each of its panels, the plot has the sentences below it. */
@@ -123,6 +124,15 @@ static void on_pick_clicked(LsPlotPane *self, GtkWidget *button) {
   ls_explorer_try(self->explorer, &survey->picks[pick_of(button)]->pick.choice);
 }
 
+static const char *sentence_of(LsPlotPane *self, LsArena *arena, int pick,
+                               const LsTilingSolution *solution) {
+  LsFlags flags = ls_explorer_get_flags(self->explorer);
+  if (pick == LS_PICK_MEASURED || !ls_flags_get(&flags, LS_FLAG_PROFILING))
+    return solution->explanation;
+  return ls_format(arena, "%s Solving took %s.", solution->explanation,
+                   ls_seconds_text(arena, solution->solver_seconds));
+}
+
 static GtkWidget *new_pick_row(LsPlotPane *self, int pick, const LsTilingSolution *solution) {
   g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(LS_RESOURCE("tiles/pick-row.ui"));
   GObject *button = gtk_builder_get_object(builder, "button");
@@ -132,13 +142,14 @@ static GtkWidget *new_pick_row(LsPlotPane *self, int pick, const LsTilingSolutio
   gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(mark), draw_pick_mark, NULL, NULL);
   ls_watch(button, "clicked", on_pick_clicked, self);
 
+  g_autoptr(LsArena) arena = ls_arena_new();
   /* Each sentence opens with the name of its algorithm. */
   GtkLabel *reason = GTK_LABEL(gtk_builder_get_object(builder, "reason"));
   g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
   PangoAttribute *bold = pango_attr_weight_new(PANGO_WEIGHT_BOLD);
   bold->end_index = strcspn(solution->explanation, " ");
   pango_attr_list_insert(attributes, bold);
-  gtk_label_set_text(reason, solution->explanation);
+  gtk_label_set_text(reason, sentence_of(self, arena, pick, solution));
   gtk_label_set_attributes(reason, attributes);
   return GTK_WIDGET(g_object_ref(button));
 }
