@@ -54,4 +54,5 @@ subdir('fuzz')
 subdir('scripts')
 if get_option('gui').allowed()
   subdir('gui')
+  subdir('bench/frames')
 endif

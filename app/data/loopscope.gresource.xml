@@ -2,6 +2,9 @@
 <gresources>
   <gresource prefix="/org/loopscope/Loopscope">
     <file>browse/find-bar.ui</file>
+    <file>browse/function-filter.ui</file>
+    <file>browse/name-row.ui</file>
+    <file>browse/step-notes.ui</file>
     <file>code-view.ui</file>
     <file>course/course-page.ui</file>
     <file>course/figure-view.ui</file>
@@ -13,6 +16,7 @@
     <file>fix-row.ui</file>
     <file>graph-canvas.ui</file>
     <file>graph-view.ui</file>
+    <file>graph/kernel-panel.ui</file>
     <file>graph/overview.ui</file>
     <file>inspector.ui</file>
     <file>match-view.ui</file>
@@ -55,9 +59,11 @@
     <file alias="ls-diff-symbolic.svg">icons/ls-diff-symbolic.svg</file>
     <file alias="ls-differs-symbolic.svg">icons/ls-differs-symbolic.svg</file>
     <file alias="ls-error-symbolic.svg">icons/ls-error-symbolic.svg</file>
+    <file alias="ls-fold-symbolic.svg">icons/ls-fold-symbolic.svg</file>
     <file alias="ls-graph-symbolic.svg">icons/ls-graph-symbolic.svg</file>
     <file alias="ls-match-symbolic.svg">icons/ls-match-symbolic.svg</file>
     <file alias="ls-open-goal-symbolic.svg">icons/ls-open-goal-symbolic.svg</file>
+    <file alias="ls-neighbours-symbolic.svg">icons/ls-neighbours-symbolic.svg</file>
     <file alias="ls-proved-symbolic.svg">icons/ls-proved-symbolic.svg</file>
     <file alias="ls-tiles-symbolic.svg">icons/ls-tiles-symbolic.svg</file>
     <file alias="org.loopscope.Loopscope.svg">icons/org.loopscope.Loopscope.svg</file>

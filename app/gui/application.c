@@ -54,17 +54,29 @@ static void add_accelerators(GtkApplication *application) {
   static const struct {
     const char *action, *key;
   } accelerators[] = {
-      {"app.new-window", "<Control>n"},     {"app.quit", "<Control>q"},
-      {"window.close", "<Control>w"},       {"win.open", "<Control>o"},
-      {"win.new::tvmscript", "<Control>t"}, {"win.commands", "<Control>p"},
-      {"win.focus-script", "<Control>e"},   {"win.focus-view", "<Control>l"},
-      {"win.save", "<Control>s"},           {"win.save-as", "<Control><Shift>s"},
-      {"win.advance(-1)", "<Alt>Left"},     {"win.advance(1)", "<Alt>Right"},
-      {"win.first-step", "<Alt>Home"},      {"win.last-step", "<Alt>End"},
-      {"win.filter", "<Control>f"},         {"win.view::diff", "<Control>1"},
-      {"win.view::graph", "<Control>2"},    {"win.view::tiles", "<Control>3"},
-      {"win.view::code", "<Control>4"},     {"win.view::match", "<Control>5"},
-      {"win.next-problem", "F8"},           {"win.problems", "F9"},
+      {"app.new-window", "<Control>n"},
+      {"app.quit", "<Control>q"},
+      {"window.close", "<Control>w"},
+      {"win.open", "<Control>o"},
+      {"win.open-folder", "<Control><Shift>o"},
+      {"win.new::tvmscript", "<Control>t"},
+      {"win.commands", "<Control>p"},
+      {"win.focus-script", "<Control>e"},
+      {"win.focus-view", "<Control>l"},
+      {"win.save", "<Control>s"},
+      {"win.save-as", "<Control><Shift>s"},
+      {"win.advance(-1)", "<Alt>Left"},
+      {"win.advance(1)", "<Alt>Right"},
+      {"win.first-step", "<Alt>Home"},
+      {"win.last-step", "<Alt>End"},
+      {"win.filter", "<Control>f"},
+      {"win.view::diff", "<Control>1"},
+      {"win.view::graph", "<Control>2"},
+      {"win.view::tiles", "<Control>3"},
+      {"win.view::code", "<Control>4"},
+      {"win.view::match", "<Control>5"},
+      {"win.next-problem", "F8"},
+      {"win.problems", "F9"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(accelerators); i++)
     gtk_application_set_accels_for_action(application, accelerators[i].action,
@@ -121,11 +133,12 @@ static int ls_application_command_line(GApplication *application,
                                        GApplicationCommandLine *command_line) {
   int step = -1;
   GVariantDict *options = g_application_command_line_get_options_dict(command_line);
-  const char *view = NULL, *screenshot = NULL, *trace = NULL;
+  const char *view = NULL, *screenshot = NULL, *trace = NULL, *other = NULL;
   g_autofree const char **paths = NULL;
   g_variant_dict_lookup(options, "step", "i", &step);
   g_variant_dict_lookup(options, "view", "&s", &view);
   g_variant_dict_lookup(options, "screenshot", "^&ay", &screenshot);
+  g_variant_dict_lookup(options, "compare", "^&ay", &other);
   g_variant_dict_lookup(options, "trace", "^&ay", &trace);
   g_variant_dict_lookup(options, G_OPTION_REMAINING, "^a&ay", &paths);
   const char *course = NULL, *lesson = NULL;
@@ -134,7 +147,7 @@ static int ls_application_command_line(GApplication *application,
   if (paths && (course || lesson))
     return fail("a window opens a PATH or a lesson, not both");
   if (paths && paths[1])
-    return fail("a window opens one PATH");
+    return fail("a window opens one PATH; name a second with --compare");
   if (screenshot)
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
 
@@ -157,6 +170,8 @@ static int ls_application_command_line(GApplication *application,
     gtk_window_destroy(GTK_WINDOW(window));
     return fail("%s", error->message);
   }
+  if (other)
+    ls_browser_compare_with(ls_window_get_browser(window), other);
   if (paths)
     ls_window_open(window, paths[0], trace);
   gtk_window_present(GTK_WINDOW(window));
@@ -179,6 +194,7 @@ static void ls_application_init(LsApplication *self) {
        "diff|graph|tiles|code|match"},
       {"screenshot", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Save the window and exit", "OUT.png"},
       {"trace", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Apply this trace to the input", "FILE"},
+      {"compare", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Compare each step with this input's", "PATH"},
       {"lower", 0, 0, G_OPTION_ARG_NONE, NULL, "Add the lowering passes as steps", NULL},
       {"compile", 0, 0, G_OPTION_ARG_NONE, NULL, "Turn on Fuse and Tile", NULL},
       {"flags", 0, 0, G_OPTION_ARG_FILENAME, NULL, "Use these, not AUTOFUSE_DFX_FLAGS", "FLAGS"},

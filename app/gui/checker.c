@@ -8,7 +8,8 @@
 
 enum {
   MAX_FIXES = 3,
-  MAX_ERRORS_TO_FIX = 8, /* later errors mostly follow from these */
+  MAX_ERRORS_TO_FIX = 8,   /* later errors mostly follow from these */
+  MAX_VERIFIED_FUNCS = 16, /* in a dump */
 };
 
 /* A diagnostic as a worker may read it, and the copy that the window shows, which gains fixes. */
@@ -34,6 +35,7 @@ typedef struct {
   const Findings *findings;
   int step;
   LsVerification verification;
+  gboolean is_declined;
 } StepRequest;
 
 typedef struct {
@@ -108,16 +110,27 @@ static void seek_next_fixes(LsChecker *self) {
   ls_job_start(&self->fixing, &fixing, self, arena, request);
 }
 
+/* To verify the dump of a model would take hours, and hold all its snapshots in memory. */
+static gboolean is_of_a_model(const LsTimeline *timeline, int step) {
+  const LsSnapshot *snapshot = ls_timeline_snapshot(timeline, step);
+  return snapshot->graph || (snapshot->module && snapshot->module->funcs.len > MAX_VERIFIED_FUNCS);
+}
+
 static void verify_step(LsArena *arena G_GNUC_UNUSED, void *data, GCancellable *cancellable) {
   StepRequest *request = data;
   const Findings *findings = request->findings;
-  request->verification = ls_verifier_check(findings->verifier, findings->verification_arena,
-                                            request->step, cancellable);
+  request->is_declined =
+      findings->timeline->shelf && is_of_a_model(findings->timeline, request->step);
+  if (!request->is_declined)
+    request->verification = ls_verifier_check(findings->verifier, findings->verification_arena,
+                                              request->step, cancellable);
 }
 
 static void on_step_verified(void *owner, void *data) {
   LsChecker *self = owner;
   Findings *findings = self->findings;
+  if (((StepRequest *)data)->is_declined)
+    return;
   const LsVerification *result = &((StepRequest *)data)->verification;
   ls_list_push(findings->arena, &findings->verifications,
                ls_arena_copy(findings->arena, result, sizeof *result));

@@ -3,11 +3,13 @@
 #include "app/gui/node-view.h"
 #include "app/gui/selection.h"
 #include "app/gui/support.h"
+#include "render/diff/search.h"
 
 #include <math.h>
 
 #define LINE_GAP 4
 #define STRIPS_OF_CONTEXT 4
+#define ROWS_ROUND_MATCH 2
 
 struct _LsDiffCanvas {
   GtkWidget parent_instance;
@@ -111,8 +113,10 @@ void ls_diff_canvas_show(LsDiffCanvas *self, LsDiffContent content, gboolean sta
   if (!stay || content.rows.len != scene->rows.len) {
     self->open = g_realloc(self->open, content.rows.len + 1);
     memset(self->open, !content.folds, content.rows.len + 1);
+    scene->match = -1;
   }
   scene->rows = content.rows;
+  scene->wanted = content.wanted;
   scene->n_panes = content.n_panes;
   scene->anchor = scene->cursor = -1;
   scene->cursor_pane = content.n_panes - 1;
@@ -148,6 +152,40 @@ void ls_diff_canvas_set_selected(LsDiffCanvas *self, LsIds ids, gboolean reveal)
     refresh(self);
   }
   gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static gboolean is_match(const LsDiffScene *scene, int row) {
+  const LsLine *old = scene->rows.items[row].before.line, *new = scene->rows.items[row].after.line;
+  return (new &&ls_text_find(new->text, scene->wanted)) ||
+         (old && scene->rows.items[row].change != LS_CHANGE_NONE &&
+          ls_text_find(old->text, scene->wanted));
+}
+
+gboolean ls_diff_canvas_go_to_match(LsDiffCanvas *self, int direction) {
+  LsDiffScene *scene = &self->scene;
+  int count = scene->wanted ? scene->rows.len : 0;
+  int start = scene->match < 0 && direction < 0 ? 0 : scene->match;
+  for (int distance = 1; distance <= count; distance++) {
+    int row = (start + direction * distance + count) % count;
+    if (!is_match(scene, row))
+      continue;
+    int first = MAX(row - ROWS_ROUND_MATCH, 0), end = MIN(row + ROWS_ROUND_MATCH + 1, count);
+    memset(self->open + first, TRUE, end - first);
+    scene->match = scene->anchor = scene->cursor = self->wanted_row = row;
+    refresh(self);
+    return TRUE;
+  }
+  return FALSE;
+}
+
+int ls_diff_canvas_count_matches(LsDiffCanvas *self, int *count) {
+  int current = -1;
+  *count = 0;
+  for (int row = 0; self->scene.wanted && row < self->scene.rows.len; row++) {
+    current = row == self->scene.match ? *count : current;
+    *count += is_match(&self->scene, row);
+  }
+  return current;
 }
 
 const LsDiffScene *ls_diff_canvas_get_scene(LsDiffCanvas *self) {
@@ -392,7 +430,7 @@ static void ls_diff_canvas_class_init(LsDiffCanvasClass *klass) {
 static void ls_diff_canvas_init(LsDiffCanvas *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
   self->selected = g_array_new(FALSE, FALSE, sizeof(LsId));
-  self->scene = (LsDiffScene){.n_panes = 1, .anchor = -1, .cursor = -1};
+  self->scene = (LsDiffScene){.n_panes = 1, .match = -1, .anchor = -1, .cursor = -1};
   self->wanted_row = -1;
   measure_font(self);
   ls_watch(adw_style_manager_get_default(), "notify::dark", gtk_widget_queue_draw, self);

@@ -14,6 +14,7 @@ typedef struct {
   int n_panes;
   gboolean folds;
   LsDiags diagnostics;
+  const char *wanted; /* text to light up, or NULL */
 } LsDiffContent;
 
 /* Borrows @content. Unless it is to @stay, it scrolls to the first label or change. */
@@ -21,5 +22,12 @@ void ls_diff_canvas_show(LsDiffCanvas *self, LsDiffContent content, gboolean sta
 
 /* With @reveal, it also unfolds the line that defines one of @ids and scrolls to it. */
 void ls_diff_canvas_set_selected(LsDiffCanvas *self, LsIds ids, gboolean reveal);
+
+/* Shows the next row that holds the wanted text, or the previous for a @direction of -1, and starts
+ * again after the last. FALSE if there is none. */
+gboolean ls_diff_canvas_go_to_match(LsDiffCanvas *self, int direction);
+
+/* Which of the @count such rows it has gone to, or -1. */
+int ls_diff_canvas_count_matches(LsDiffCanvas *self, int *count);
 
 const LsDiffScene *ls_diff_canvas_get_scene(LsDiffCanvas *self);

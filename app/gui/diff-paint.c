@@ -2,9 +2,11 @@
 
 #include "app/gui/selection.h"
 #include "app/gui/support.h"
+#include "render/diff/search.h"
 #include "render/draw/draw.h"
 
 #include <math.h>
+#include <string.h>
 
 #define RIBBON_WIDTH 30
 #define SIGN_COLUMNS 3
@@ -123,6 +125,20 @@ static gboolean is_selected(const LsDiffScene *scene, LsToken token) {
   return token.node && ls_ids_contain(scene->selected, token.node);
 }
 
+static void paint_matches(const Painter *painter, const char *text, LsSlice slice, double x,
+                          double y) {
+  const char *wanted = painter->scene->wanted;
+  GdkRGBA tint = ls_rgba(painter->palette->found, 0.55f);
+  for (const char *at = text; wanted && (at = ls_text_find(at, wanted)) && at < text + slice.end;
+       at += strlen(wanted)) {
+    int start = at - text, end = start + strlen(wanted);
+    if (end <= slice.start)
+      continue;
+    graphene_rect_t bounds = extent_of(painter, slice, start, end, x, y);
+    gtk_snapshot_append_color(painter->snapshot, &tint, &bounds);
+  }
+}
+
 static void paint_code(const Painter *painter, const LsDiffSide *side, LsSlice slice,
                        guint32 mark_colour, double x, double y) {
   LsTokens tokens = side->line->tokens;
@@ -146,6 +162,7 @@ static void paint_code(const Painter *painter, const LsDiffSide *side, LsSlice s
     if (is_selected(painter->scene, token))
       outline(painter, extent_of(painter, slice, token.start, token.end, x, y));
   }
+  paint_matches(painter, side->line->text, slice, x, y);
   paint_layout(painter, x, y, ls_rgba(painter->palette->text, 1));
 }
 
@@ -215,7 +232,8 @@ static void paint_label(const Painter *painter, const LsStrip *strip, double y) 
 
 static void paint_pick(const Painter *painter, const LsStrip *strip, double y) {
   const LsDiffScene *scene = painter->scene;
-  gboolean is_shown = scene->shows_cursor || scene->anchor != scene->cursor;
+  gboolean is_shown =
+      scene->shows_cursor || scene->anchor != scene->cursor || scene->cursor == scene->match;
   if (is_shown && strip->row >= MIN(scene->anchor, scene->cursor) &&
       strip->row <= MAX(scene->anchor, scene->cursor))
     fill(painter, ls_diff_scene_pane_x(scene, scene->cursor_pane), y, pane_width(scene),

@@ -17,6 +17,8 @@ typedef struct {
   int digits; /* of the longest line number */
 
   LsIds selected; /* on either side */
+  const char *wanted;
+  int match; /* the row with the wanted text that the user has gone to, or -1 */
   /* The rows from @anchor to @cursor of one pane are picked, for copying. -1 for none. */
   int anchor, cursor, cursor_pane;
   gboolean shows_cursor;

@@ -3,6 +3,7 @@
 #include "app/gui/job.h"
 #include "app/gui/support.h"
 #include "ir/load/fix/fix.h"
+#include "ir/timeline/deferred.h"
 #include "ir/timeline/edits.h"
 
 typedef struct {
@@ -13,6 +14,11 @@ typedef struct {
   LsTimeline *result;
 } Preview;
 
+typedef struct {
+  const LsTimeline *timeline;
+  int step;
+} Reading;
+
 struct _LsDocument {
   GObject parent_instance;
   LsScript *script;
@@ -20,6 +26,9 @@ struct _LsDocument {
   LsTimeline *timeline;
   int opening_step;
   int wanted_step; /* outlasts an edit that cuts the timeline short for a moment */
+  int step;
+  gboolean is_step_chosen;
+  LsJob reading;
 
   LsSelection *selection;
   LsArena *selected_arena;
@@ -40,7 +49,7 @@ static void resolve_selection(LsDocument *self) {
   self->selected_arena = ls_arena_new();
   self->selected = (LsSelectables){0};
   self->selected_ids = (LsIds){0};
-  if (self->selection)
+  if (self->selection && self->step >= 0)
     self->selected = ls_selection_at(self->selected_arena, self->selection, self->timeline,
                                      ls_document_get_step(self));
   LS_EACH (node, self->selected)
@@ -67,9 +76,46 @@ static void announce_step(LsDocument *self) {
   g_signal_emit_by_name(self, "selection-changed");
 }
 
+static void read_step(LsArena *arena G_GNUC_UNUSED, void *data,
+                      GCancellable *cancellable G_GNUC_UNUSED) {
+  const Reading *reading = data;
+  int step = reading->step;
+  while (step >= 0 && ls_timeline_snapshot(reading->timeline, step)->kind == LS_SNAPSHOT_NONE)
+    step = reading->timeline->steps.items[step]->parent;
+}
+
+static void show_step(LsDocument *self, int step) {
+  self->step = step;
+  resolve_selection(self);
+  announce_step(self);
+}
+
+static void on_step_read(void *owner, void *reading) {
+  LsDocument *self = owner;
+  show_step(self, ((Reading *)reading)->step);
+  if (ls_timeline_is_heavy(self->timeline))
+    ls_script_read_again(self->script);
+}
+
+/* FALSE if the coming step must be read first, which is then under way. */
+static gboolean prepare_coming_step(LsDocument *self) {
+  /* The pause passes over the steps that a held key only runs through. */
+  static const LsJobKind reading_job = {read_step, on_step_read, 10};
+  int step = ls_document_get_coming_step(self);
+  ls_job_clear(&self->reading);
+  if (step < 0 || ls_timeline_has_snapshot(self->timeline, step))
+    return TRUE;
+  LsArena *arena = ls_arena_new_holding(self->timeline);
+  Reading *reading = ls_new(arena, Reading);
+  *reading = (Reading){self->timeline, step};
+  ls_job_start(&self->reading, &reading_job, self, arena, reading);
+  return FALSE;
+}
+
 static void put_on_view(LsDocument *self, LsTimeline *timeline) {
   g_autoptr(LsTimeline) old G_GNUC_UNUSED = self->timeline; /* it may be @timeline */
   self->timeline = timeline ? ls_timeline_ref(timeline) : NULL;
+  self->step = prepare_coming_step(self) ? ls_document_get_coming_step(self) : -1;
   if (self->selection)
     ls_selection_carry_over(self->selection, timeline);
   resolve_selection(self);
@@ -99,7 +145,9 @@ static int step_of_interest(const LsTimeline *timeline) {
 
 static void on_opened(LsDocument *self) {
   LsTimeline *timeline = ls_script_get_timeline(self->script);
+  g_signal_emit_by_name(self, "opening");
   g_clear_pointer(&self->selection, ls_selection_free);
+  self->is_step_chosen = self->opening_step >= 0;
   self->wanted_step = self->opening_step >= 0 || !timeline ? MAX(self->opening_step, 0)
                                                            : step_of_interest(timeline);
   self->opening_step = -1;
@@ -108,7 +156,13 @@ static void on_opened(LsDocument *self) {
 }
 
 static gboolean has_program(const LsTimeline *timeline) {
-  return timeline && ls_timeline_last_shown_step(timeline) >= 0;
+  return timeline && (timeline->shelf || ls_timeline_last_shown_step(timeline) >= 0);
+}
+
+/* Someone who has gone to the end of a dump that is still being written stays at its end. */
+static gboolean follows_the_end(LsDocument *self, const LsTimeline *latest) {
+  return latest->shelf && self->timeline && self->is_step_chosen &&
+         self->wanted_step == self->timeline->steps.len - 1;
 }
 
 /* The last step that the edit from @before to @timeline's script wrote or came after. */
@@ -134,6 +188,8 @@ static void on_evaluated(LsDocument *self) {
       self->wanted_step = step_after_edit(self->before_fix->source, latest);
     else if (self->step_after_edits >= 0)
       self->wanted_step = self->step_after_edits;
+    else if (follows_the_end(self, latest))
+      self->wanted_step = latest->steps.len - 1;
     show_evaluation(self, latest);
   } else {
     announce_diagnostics(self);
@@ -215,17 +271,33 @@ gboolean ls_document_is_outdated(LsDocument *self) {
 }
 
 int ls_document_get_step(LsDocument *self) {
+  return self->step;
+}
+
+int ls_document_get_coming_step(LsDocument *self) {
   return self->timeline ? MIN(self->wanted_step, self->timeline->steps.len - 1) : -1;
 }
 
-void ls_document_set_step(LsDocument *self, int step) {
-  int before = ls_document_get_step(self);
+static void go_to_step(LsDocument *self, int step) {
+  int before = ls_document_get_coming_step(self);
   self->wanted_step = MAX(step, 0);
-  self->wanted_step = MAX(ls_document_get_step(self), 0);
-  if (ls_document_get_step(self) == before)
+  self->wanted_step = MAX(ls_document_get_coming_step(self), 0);
+  if (ls_document_get_coming_step(self) == before)
     return;
-  resolve_selection(self);
-  announce_step(self);
+  if (prepare_coming_step(self))
+    show_step(self, self->wanted_step);
+  else
+    g_signal_emit_by_name(self, "step-coming");
+}
+
+void ls_document_set_step(LsDocument *self, int step) {
+  self->is_step_chosen = TRUE;
+  go_to_step(self, step);
+}
+
+void ls_document_suggest_step(LsDocument *self, int step) {
+  if (!self->is_step_chosen)
+    go_to_step(self, step);
 }
 
 void ls_document_set_opening_step(LsDocument *self, int step) {
@@ -234,6 +306,7 @@ void ls_document_set_opening_step(LsDocument *self, int step) {
 
 void ls_document_select(LsDocument *self, int step, LsId id) {
   g_clear_pointer(&self->selection, ls_selection_free);
+  self->is_step_chosen |= id != 0;
   if (id && self->timeline && step < self->timeline->steps.len)
     self->selection = ls_selection_new(self->timeline, step, id);
   resolve_selection(self);
@@ -286,12 +359,15 @@ static void ls_document_finalize(GObject *object) {
   g_clear_pointer(&self->before_fix, ls_timeline_unref);
   g_clear_object(&self->checker);
   ls_job_clear(&self->previewing);
+  ls_job_clear(&self->reading);
   G_OBJECT_CLASS(ls_document_parent_class)->finalize(object);
 }
 
 static void ls_document_class_init(LsDocumentClass *klass) {
   G_OBJECT_CLASS(klass)->finalize = ls_document_finalize;
+  ls_add_signal(LS_TYPE_DOCUMENT, "opening");
   ls_add_signal(LS_TYPE_DOCUMENT, "timeline-changed");
+  ls_add_signal(LS_TYPE_DOCUMENT, "step-coming");
   ls_add_signal(LS_TYPE_DOCUMENT, "step-changed");
   ls_add_signal(LS_TYPE_DOCUMENT, "selection-changed");
   ls_add_signal(LS_TYPE_DOCUMENT, "diagnostics-changed");
@@ -299,7 +375,7 @@ static void ls_document_class_init(LsDocumentClass *klass) {
 }
 
 static void ls_document_init(LsDocument *self) {
-  self->opening_step = self->step_after_edits = -1;
+  self->step = self->opening_step = self->step_after_edits = -1;
   self->script = g_object_new(LS_TYPE_SCRIPT, NULL);
   ls_watch(self->script, "opened", on_opened, self);
   ls_watch(self->script, "evaluated", on_evaluated, self);

@@ -2,8 +2,10 @@
  * read it and change it, and never talk to each other.
  *
  * Signals:
+ *   opening             another input is about to replace the timeline
  *   timeline-changed    step-changed follows it
  *   step-changed        selection-changed follows it
+ *   step-coming         the user wants a step of a dump that has yet to be read
  *   selection-changed
  *   diagnostics-changed
  *   verdicts-changed */
@@ -22,9 +24,18 @@ LsScript *ls_document_get_script(LsDocument *self);
 LsTimeline *ls_document_get_timeline(LsDocument *self);
 gboolean ls_document_is_outdated(LsDocument *self);
 
-/* -1 if the timeline has no steps. A step that it lacks is taken to mean the nearest. */
+/* The step on view. Its program is in memory, so panes may ask for it without waiting. -1 if the
+ * timeline has no steps, or the first to be shown is still being read. */
 int ls_document_get_step(LsDocument *self);
+
+/* The step that is being read, to come on view; else the same. */
+int ls_document_get_coming_step(LsDocument *self);
+
+/* A step that the timeline lacks is taken to mean the nearest. */
 void ls_document_set_step(LsDocument *self, int step);
+
+/* The same, unless the user has chosen a step since the input was opened. */
+void ls_document_suggest_step(LsDocument *self, int step);
 
 /* The step at which the next input opens. At -1, that is its first error or its first change. */
 void ls_document_set_opening_step(LsDocument *self, int step);

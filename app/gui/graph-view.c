@@ -2,6 +2,7 @@
 
 #include "app/gui/browse/find-bar.h"
 #include "app/gui/graph/drawing.h"
+#include "app/gui/graph/kernel-panel.h"
 #include "app/gui/graph/overview.h"
 #include "app/gui/job.h"
 #include "app/gui/support.h"
@@ -24,11 +25,13 @@ struct _LsGraphView {
   AdwStatusPage *status;
   GtkSpinner *spinner;
   GtkToggleButton *neighbours;
-  GtkWidget *groups, *drawing_page;
+  GtkWidget *drawing_page;
   LsFindBar *find_bar;
   LsGraphCanvas *canvas;
   LsOverview *overview;
+  LsKernelPanel *kernel_panel;
 
+  LsBrowser *browser;
   LsDocument *document;
   const LsGraphKind *chosen_kind;
   char *chosen_function;
@@ -130,7 +133,11 @@ static void on_drawn(void *owner, void *data) {
   self->is_stale = FALSE;
   gtk_spinner_stop(self->spinner);
   show_functions(self, drawing);
-  gtk_widget_set_visible(self->groups, whole->folds && whole->groups.len > 0);
+  ls_kernel_panel_set_wanted(self->kernel_panel,
+                             g_str_equal(drawing->subject.kind->name, "operators"));
+  gboolean has_groups = whole->folds && whole->groups.len > 0;
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "graph.unfold-all", has_groups);
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "graph.fold", has_groups);
   ls_graph_canvas_show(self->canvas, drawing->picture, drawing->layout,
                        ls_document_get_selected_ids(self->document));
   search(self);
@@ -160,7 +167,10 @@ static void redraw(LsGraphView *self) {
   const LsGraphKind *kind = kind_to_draw(self, timeline, step);
   show_kinds(self, kind);
   if (!kind) {
-    show_status(self, "No Graph", "This step has no program that can be drawn.");
+    if (step < 0 && ls_document_get_coming_step(self->document) >= 0)
+      show_status(self, "Reading…", "");
+    else
+      show_status(self, "No Graph", "This step has no program that can be drawn.");
     return;
   }
   LsArena *arena = ls_arena_new_holding(timeline);
@@ -168,12 +178,16 @@ static void redraw(LsGraphView *self) {
   *drawing = (LsDrawing){
       .subject = {.timeline = timeline,
                   .step = step,
+                  .base = ls_browser_get_baseline(self->browser, step),
                   .kind = kind,
-                  .function = ls_strdup(arena, self->chosen_function),
+                  .function = ls_strdup(arena, self->chosen_function
+                                                   ? self->chosen_function
+                                                   : ls_browser_get_function(self->browser)),
                   .diagnostics = ls_document_copy_step_diagnostics(self->document, arena, step)},
       .folds = ls_folds_copy(arena, self->folds),
       .selected = ls_list_copy(arena, ls_document_get_selected_ids(self->document)),
       .only_neighbours = gtk_toggle_button_get_active(self->neighbours)};
+  ls_arena_hold(arena, drawing->subject.base.timeline);
   if (self->wanted_node)
     ls_list_push(arena, &drawing->selected, self->wanted_node);
   if (!self->is_stale)
@@ -217,8 +231,10 @@ static void on_picked(LsGraphView *self, LsId node) {
   const LsPicture *whole = ls_drawing_get_whole(self->shown);
   int position = ls_picture_find(whole, node);
   gboolean is_gone = position >= 0 && whole->nodes.items[position].mark == LS_GRAPH_MARK_REMOVED;
-  int parent = subject->timeline->steps.items[subject->step]->parent;
-  ls_document_select(self->document, is_gone ? parent : subject->step, node);
+  if (is_gone && subject->base.timeline != subject->timeline)
+    ls_document_select(self->document, 0, 0);
+  else
+    ls_document_select(self->document, is_gone ? subject->base.step : subject->step, node);
   if (!is_gone)
     return;
   self->wanted_node = node;
@@ -313,6 +329,11 @@ static void on_neighbours_toggled(LsGraphView *self) {
   redraw(self);
 }
 
+static void on_scope_changed(LsGraphView *self) {
+  g_clear_pointer(&self->chosen_function, g_free);
+  refresh(self);
+}
+
 static void on_opened(LsGraphView *self) {
   g_clear_pointer(&self->chosen_function, g_free);
   ls_folds_reset(self->folds, LS_FOLDING_AUTOMATIC);
@@ -390,8 +411,11 @@ static void activate_fit(GtkWidget *widget, const char *action G_GNUC_UNUSED,
   ls_graph_canvas_fit(LS_GRAPH_VIEW(widget)->canvas);
 }
 
-void ls_graph_view_bind(LsGraphView *self, LsDocument *document) {
-  self->document = g_object_ref(document);
+void ls_graph_view_bind(LsGraphView *self, LsBrowser *browser) {
+  LsDocument *document = self->document = ls_browser_get_document(browser);
+  self->browser = g_object_ref(browser);
+  ls_kernel_panel_bind(self->kernel_panel, browser);
+  ls_watch(browser, "scope-changed", on_scope_changed, self);
   ls_watch(document, "step-changed", refresh, self);
   ls_watch(document, "diagnostics-changed", on_diagnostics_changed, self);
   ls_watch(document, "selection-changed", on_selection_changed, self);
@@ -405,7 +429,7 @@ static void ls_graph_view_dispose(GObject *object) {
   g_clear_pointer(&self->chosen_function, g_free);
   g_clear_pointer(&self->folds, ls_folds_free);
   g_clear_pointer(&self->found, g_array_unref);
-  g_clear_object(&self->document);
+  g_clear_object(&self->browser);
   G_OBJECT_CLASS(ls_graph_view_parent_class)->dispose(object);
 }
 
@@ -421,6 +445,7 @@ static void ls_graph_view_class_init(LsGraphViewClass *klass) {
   gtk_widget_class_install_action(widget_class, "graph.unfold-all", "b", activate_unfold_all);
   g_type_ensure(LS_TYPE_FIND_BAR);
   g_type_ensure(LS_TYPE_GRAPH_CANVAS);
+  g_type_ensure(LS_TYPE_KERNEL_PANEL);
   g_type_ensure(LS_TYPE_OVERVIEW);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("graph-view.ui"));
   gtk_widget_class_bind_template_child(widget_class, LsGraphView, kinds);
@@ -430,10 +455,10 @@ static void ls_graph_view_class_init(LsGraphViewClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsGraphView, spinner);
   gtk_widget_class_bind_template_child(widget_class, LsGraphView, canvas);
   gtk_widget_class_bind_template_child(widget_class, LsGraphView, neighbours);
-  gtk_widget_class_bind_template_child(widget_class, LsGraphView, groups);
   gtk_widget_class_bind_template_child(widget_class, LsGraphView, drawing_page);
   gtk_widget_class_bind_template_child(widget_class, LsGraphView, find_bar);
   gtk_widget_class_bind_template_child(widget_class, LsGraphView, overview);
+  gtk_widget_class_bind_template_child(widget_class, LsGraphView, kernel_panel);
   gtk_widget_class_bind_template_callback(widget_class, on_activated);
   gtk_widget_class_bind_template_callback(widget_class, on_neighbours_toggled);
   gtk_widget_class_bind_template_callback(widget_class, on_search_changed);

@@ -9,6 +9,7 @@ typedef struct {
   void *data;
   GCancellable *cancellable;
   GApplication *application;
+  GAsyncQueue *finished; /* gets an item when the work is over */
 } Request;
 
 /* Not g_application_mark_busy(), which in GLib 2.74 fails where there is no session bus. */
@@ -27,6 +28,7 @@ static void run(GTask *task, void *source G_GNUC_UNUSED, void *data, GCancellabl
   if (!g_cancellable_is_cancelled(cancellable))
     request->kind->work(request->arena, request->data, cancellable);
   g_task_return_boolean(task, TRUE);
+  g_async_queue_push(request->finished, request);
 }
 
 static void finish(GObject *source G_GNUC_UNUSED, GAsyncResult *result G_GNUC_UNUSED, void *data) {
@@ -41,6 +43,7 @@ static void finish(GObject *source G_GNUC_UNUSED, GAsyncResult *result G_GNUC_UN
   add_pending(request->application, -1);
   g_object_unref(request->application);
   g_object_unref(request->cancellable);
+  g_async_queue_unref(request->finished);
 }
 
 static void launch(void *data) {
@@ -48,6 +51,9 @@ static void launch(void *data) {
   g_autoptr(GTask) task = g_task_new(NULL, request->cancellable, finish, request);
   g_task_set_task_data(task, request, NULL);
   g_task_run_in_thread(task, run);
+  if (request->kind->patience_ms > 0)
+    g_async_queue_timeout_pop(request->finished,
+                              request->kind->patience_ms * G_TIME_SPAN_MILLISECOND);
 }
 
 void ls_job_start(LsJob *job, const LsJobKind *kind, void *owner, LsArena *arena, void *data) {
@@ -60,7 +66,8 @@ void ls_job_start(LsJob *job, const LsJobKind *kind, void *owner, LsArena *arena
                        .arena = arena,
                        .data = data,
                        .cancellable = g_object_ref(job->cancellable),
-                       .application = g_object_ref(g_application_get_default())};
+                       .application = g_object_ref(g_application_get_default()),
+                       .finished = g_async_queue_new()};
   add_pending(request->application, 1);
   if (kind->delay_ms > 0)
     g_timeout_add_once(kind->delay_ms, launch, request);
@@ -78,9 +85,13 @@ void ls_job_clear(LsJob *job) {
   g_clear_pointer(&job->result, ls_arena_free);
 }
 
+void ls_arena_hold(LsArena *arena, LsTimeline *timeline) {
+  ls_arena_adopt(arena, ls_timeline_ref(timeline), (GDestroyNotify)ls_timeline_unref);
+}
+
 LsArena *ls_arena_new_holding(LsTimeline *timeline) {
   LsArena *arena = ls_arena_new();
-  ls_arena_adopt(arena, ls_timeline_ref(timeline), (GDestroyNotify)ls_timeline_unref);
+  ls_arena_hold(arena, timeline);
   return arena;
 }
 

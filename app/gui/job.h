@@ -16,7 +16,8 @@ typedef struct {
   void (*work)(LsArena *arena, void *data, GCancellable *cancellable);
   /* On the main thread, unless the request was cancelled or replaced. */
   void (*done)(void *owner, void *data);
-  guint delay_ms; /* before the work starts, to let a newer request replace it */
+  guint delay_ms;    /* before the work starts, to let a newer request replace it */
+  guint patience_ms; /* that the main thread waits, so that a quick result is in the next frame */
 } LsJobKind;
 
 /* Cancels the request under way, and takes @arena, which holds @data. */
@@ -32,6 +33,7 @@ gboolean ls_jobs_are_pending(void);
 
 /* An arena that keeps @timeline alive. */
 LsArena *ls_arena_new_holding(LsTimeline *timeline);
+void ls_arena_hold(LsArena *arena, LsTimeline *timeline);
 
 /* Keeps @held alive for as long as @arena, which it returns. */
 LsArena *ls_arena_holding(LsArena *arena, LsArena *held);

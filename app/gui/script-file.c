@@ -1,10 +1,31 @@
 #include "app/gui/script-file.h"
 
+#include "ir/load/dump/entry.h"
 #include "ir/timeline/lowering.h"
 
 #include <glib/gstdio.h>
 
+/* It changes when any file in or below the folder does. */
+static const char *read_folder_etag(LsArena *arena, const char *path) {
+  g_autoptr(LsArena) scratch = ls_arena_new();
+  g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA1);
+  LsDumpFolders folders = {0};
+  ls_dump_scan(scratch, path, &folders, NULL);
+  LS_EACH (folder, folders)
+    LS_EACH (name, folder.files) {
+      const char *file = ls_format(scratch, "%s/%s", folder.path, name);
+      GStatBuf status = {0};
+      g_stat(file, &status);
+      const gint64 version[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+      g_checksum_update(sum, (const guchar *)file, -1);
+      g_checksum_update(sum, (const guchar *)version, sizeof version);
+    }
+  return ls_strdup(arena, g_checksum_get_string(sum));
+}
+
 static const char *read_etag(LsArena *arena, const char *path) {
+  if (g_file_test(path, G_FILE_TEST_IS_DIR))
+    return read_folder_etag(arena, path);
   g_autoptr(GFile) location = g_file_new_for_path(path);
   g_autoptr(GFileInfo) info =
       g_file_query_info(location, G_FILE_ATTRIBUTE_ETAG_VALUE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
@@ -13,7 +34,10 @@ static const char *read_etag(LsArena *arena, const char *path) {
 
 void ls_script_file_read(LsArena *arena, LsScriptFile *file, GCancellable *cancellable) {
   g_autoptr(GError) error = NULL;
-  LsLoadOptions options = {.trace_path = file->trace, .cancellable = cancellable};
+  LsLoadOptions options = {.trace_path = file->trace,
+                           .cancellable = cancellable,
+                           .on_demand = TRUE,
+                           .earlier = file->earlier};
   if (file->text) {
     const char *name = file->path ? file->path : file->name;
     file->timeline = ls_load_text(name, file->text, -1, &options, &error);
@@ -33,6 +57,11 @@ void ls_script_file_read(LsArena *arena, LsScriptFile *file, GCancellable *cance
   }
   if (file->lower)
     ls_timeline_add_lowering(file->timeline);
+}
+
+void ls_script_file_read_if_changed(LsArena *arena, LsScriptFile *file, GCancellable *cancellable) {
+  if (g_strcmp0(file->etag, read_etag(arena, file->path)) != 0)
+    ls_script_file_read(arena, file, cancellable);
 }
 
 const char *ls_script_file_first_fault(const LsScriptFile *file) {

@@ -13,6 +13,7 @@ typedef struct {
   const LsCompileOptions *compiling; /* adds the stages of compiling; or NULL */
   gboolean is_unsaved;               /* @text is not what the file has */
   const char *known_fault;           /* the first fault of the text before this one, or NULL */
+  LsTimeline *earlier; /* of the same dump, whose unchanged files need not be read again */
 
   LsTimeline *timeline; /* owned by the arena; NULL if there is a failure */
   const char *failure;
@@ -20,6 +21,9 @@ typedef struct {
 } LsScriptFile;
 
 void ls_script_file_read(LsArena *arena, LsScriptFile *file, GCancellable *cancellable);
+
+/* Reads nothing if the folder is still at version @etag, and leaves both results NULL. */
+void ls_script_file_read_if_changed(LsArena *arena, LsScriptFile *file, GCancellable *cancellable);
 
 /* The failure, or else the message of the first error; or NULL. */
 const char *ls_script_file_first_fault(const LsScriptFile *file);

@@ -10,6 +10,9 @@ enum {
   TYPING_PAUSE_MS = 300,
   /* Another editor may save in several moves. */
   REREADING_DELAY_MS = 120,
+  /* A folder is polled, which also works over a network. A large one is looked at less often. */
+  POLLING_PAUSE_MS = 700,
+  POLLING_PAUSE_MS_PER_STEP = 1,
   /* Past these a text view takes seconds to respond. */
   MAX_EDITABLE_BYTES = 4 << 20,
   MAX_EDITABLE_LINE_BYTES = 20000,
@@ -20,6 +23,7 @@ struct _LsScript {
   GtkTextBuffer *buffer;
   char *path, *name, *trace, *etag;
   GFileMonitor *monitor;
+  guint polling_timer;
   LsJob reading, rereading, writing;
   const LsScriptFile *latest; /* the result of reading */
   gboolean opening; /* nothing else is read meanwhile, since it would replace that request */
@@ -40,6 +44,10 @@ static void replace_string(char **slot, const char *text) {
 
 static void read_file(LsArena *arena, void *file, GCancellable *cancellable) {
   ls_script_file_read(arena, file, cancellable);
+}
+
+static void poll_folder(LsArena *arena, void *file, GCancellable *cancellable) {
+  ls_script_file_read_if_changed(arena, file, cancellable);
 }
 
 static void read_edits(LsArena *arena, void *data, GCancellable *cancellable) {
@@ -73,6 +81,9 @@ static void start(LsScript *self, LsJob *job, const LsJobKind *kind, LsScriptFil
                        .compiling = self->opening ? NULL : self->compiling};
   if (file.compiling)
     ls_arena_holding(arena, self->compiling_owner);
+  LsTimeline *latest = ls_script_get_timeline(self);
+  if (!self->opening && latest && latest->shelf)
+    ls_arena_hold(arena, file.earlier = latest);
   ls_job_start(job, kind, self, arena, ls_arena_copy(arena, &file, sizeof file));
 }
 
@@ -101,6 +112,14 @@ static void evaluate(LsScript *self) {
 static void on_buffer_changed(LsScript *self) {
   self->edits++;
   evaluate(self);
+}
+
+void ls_script_read_again(LsScript *self) {
+  static const LsJobKind reading = {read_file, on_evaluated, 0};
+  const LsScriptFile *latest = self->latest;
+  if (!self->opening && (self->path || latest->text))
+    start(self, &self->reading, &reading,
+          (LsScriptFile){.path = self->path, .name = self->name, .text = latest->text});
 }
 
 void ls_script_set_lowering(LsScript *self, gboolean lower) {
@@ -177,6 +196,35 @@ static void on_file_changed(LsScript *self, GFile *file G_GNUC_UNUSED, GFile *ot
           (LsScriptFile){.path = self->path, .trace = self->trace});
 }
 
+static void poll_later(LsScript *self);
+
+static void on_polled(void *owner, void *data) {
+  LsScript *self = owner;
+  const LsScriptFile *file = data;
+  if (file->timeline && !ls_script_get_timeline(self))
+    ls_script_open(self, self->path, self->trace); /* it has got its first file */
+  else if (file->timeline)
+    on_reread(self, data);
+  poll_later(self);
+}
+
+static void poll_now(void *owner) {
+  static const LsJobKind polling = {poll_folder, on_polled, 0};
+  LsScript *self = owner;
+  self->polling_timer = 0;
+  if (self->reading.cancellable)
+    poll_later(self);
+  else
+    start(self, &self->rereading, &polling, (LsScriptFile){.path = self->path, .etag = self->etag});
+}
+
+static void poll_later(LsScript *self) {
+  const LsTimeline *timeline = ls_script_get_timeline(self);
+  int n_steps = timeline ? timeline->steps.len : 0;
+  self->polling_timer =
+      g_timeout_add_once(POLLING_PAUSE_MS + n_steps * POLLING_PAUSE_MS_PER_STEP, poll_now, self);
+}
+
 static void set_location(LsScript *self, const char *path, const char *name) {
   gboolean is_file = path && !g_str_equal(path, "-");
   g_autofree char *basename = is_file ? g_filename_display_basename(path) : NULL;
@@ -184,8 +232,13 @@ static void set_location(LsScript *self, const char *path, const char *name) {
   replace_string(&self->path, is_file ? path : NULL);
   ls_job_cancel(&self->rereading);
   g_clear_object(&self->monitor);
+  g_clear_handle_id(&self->polling_timer, g_source_remove);
   if (!is_file)
     return;
+  if (g_file_test(self->path, G_FILE_TEST_IS_DIR)) {
+    poll_later(self);
+    return;
+  }
   g_autoptr(GFile) file = g_file_new_for_path(self->path);
   self->monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
   if (self->monitor)
@@ -332,6 +385,7 @@ static void ls_script_finalize(GObject *object) {
   ls_job_clear(&self->rereading);
   ls_job_clear(&self->writing);
   g_clear_pointer(&self->compiling_owner, ls_arena_free);
+  g_clear_handle_id(&self->polling_timer, g_source_remove);
   g_clear_object(&self->monitor);
   g_clear_object(&self->buffer);
   g_free(self->path);

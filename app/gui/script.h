@@ -21,6 +21,10 @@ void ls_script_open_text(LsScript *self, const char *name, const char *text);
 void ls_script_open_edits(LsScript *self, const char *path, const char *name, const char *etag,
                           const char *text);
 
+/* For a dump: the new timeline has the diagnostics that reading its steps has found so far, and
+ * lets go of its snapshots if they have grown heavy. */
+void ls_script_read_again(LsScript *self);
+
 /* Whether timelines get the lowering passes as further steps. */
 void ls_script_set_lowering(LsScript *self, gboolean lower);
 

@@ -4,6 +4,7 @@
 #include "app/gui/selection.h"
 
 #include "ir/core/walk.h"
+#include "ir/timeline/deferred.h"
 
 struct LsSelection {
   LsArena *arena;
@@ -78,18 +79,27 @@ static void add_operators(Collector *collector, const LsOpGraph *graph) {
             .id = op.id, .span = op.span, .kind = LS_SELECTABLE_OPERATOR, .name = op.name});
 }
 
-LsSelectables ls_selectables_of_step(LsArena *arena, const LsTimeline *timeline, int step) {
+/* Only those of @function, if the module has it: a model has a thousand. */
+static LsSelectables list_selectables(LsArena *arena, const LsTimeline *timeline, int step,
+                                      const char *function) {
   Collector collector = {.arena = arena};
   int shown = ls_timeline_shown_step(timeline, step);
   if (shown < 0)
     return collector.found;
   const LsSnapshot *snapshot = ls_timeline_snapshot(timeline, shown);
+  const LsFunc *only =
+      function && snapshot->module ? ls_module_find(snapshot->module, function) : NULL;
   if (snapshot->graph)
     add_operators(&collector, snapshot->graph);
   if (snapshot->module)
     LS_EACH (func, snapshot->module->funcs)
-      add_function(&collector, func);
+      if (!only || func == only)
+        add_function(&collector, func);
   return collector.found;
+}
+
+LsSelectables ls_selectables_of_step(LsArena *arena, const LsTimeline *timeline, int step) {
+  return list_selectables(arena, timeline, step, NULL);
 }
 
 const char *ls_selectable_name(LsArena *arena, const LsSelectable *node) {
@@ -128,6 +138,10 @@ const LsSelectable *ls_selection_origin(const LsSelection *selection) {
   return &selection->origin;
 }
 
+int ls_selection_get_step(const LsSelection *selection) {
+  return selection->step;
+}
+
 /* Ids that are passed by stay in the list: no later step has them, so they select nothing. */
 static void follow(LsArena *arena, LsIds *ids, LsLinks links, gboolean forward) {
   LsIds before = ls_list_slice(*ids, 0, ids->len);
@@ -158,25 +172,32 @@ static LsIds related_ids(LsArena *arena, const LsTimeline *timeline, LsId id, in
   return ids;
 }
 
-static LsSelectables find_namesake(LsSelectables nodes, const LsSelectable *wanted) {
+/* With @loosely, a loop whose name is the only one of its kind will do, whatever is in it now. */
+static LsSelectables find_namesake(LsSelectables nodes, const LsSelectable *wanted,
+                                   gboolean loosely) {
+  int n_namesakes = 0, last = 0;
   for (int i = 0; i < nodes.len; i++) {
     const LsSelectable *node = &nodes.items[i];
-    if (g_str_equal(node->name, wanted->name) && node->kind == wanted->kind &&
-        g_str_equal(node->function, wanted->function) &&
-        g_strcmp0(node->leads_to, wanted->leads_to) == 0)
+    if (!g_str_equal(node->name, wanted->name) || node->kind != wanted->kind ||
+        !g_str_equal(node->function, wanted->function))
+      continue;
+    if (g_strcmp0(node->leads_to, wanted->leads_to) == 0)
       return ls_list_slice(nodes, i, i + 1);
+    n_namesakes++;
+    last = i;
   }
-  return (LsSelectables){0};
+  return loosely && n_namesakes == 1 ? ls_list_slice(nodes, last, last + 1) : (LsSelectables){0};
 }
 
 LsSelectables ls_selection_at(LsArena *arena, const LsSelection *selection,
                               const LsTimeline *timeline, int step) {
   LsIds ids = related_ids(arena, timeline, selection->origin.id, selection->step, step);
-  LsSelectables nodes = ls_selectables_of_step(arena, timeline, step), found = {0};
+  LsSelectables nodes = list_selectables(arena, timeline, step, selection->origin.function),
+                found = {0};
   LS_EACH (node, nodes)
     if (ls_ids_contain(ids, node.id))
       ls_list_push(arena, &found, node);
-  return found.len > 0 ? found : find_namesake(nodes, &selection->origin);
+  return found.len > 0 ? found : find_namesake(nodes, &selection->origin, timeline->shelf != NULL);
 }
 
 /* The edit may have added or removed steps before the anchor, so the nearest ones are tried. */
@@ -187,10 +208,10 @@ void ls_selection_carry_over(LsSelection *selection, const LsTimeline *timeline)
   selection->origin.id = 0;
   for (gsize i = 0; i < G_N_ELEMENTS(offsets); i++) {
     int step = selection->step + offsets[i];
-    if (step < 0 || step >= timeline->steps.len)
+    if (step < 0 || step >= timeline->steps.len || !ls_timeline_has_snapshot(timeline, step))
       continue;
     LsSelectables found =
-        find_namesake(ls_selectables_of_step(scratch, timeline, step), &selection->origin);
+        find_namesake(ls_selectables_of_step(scratch, timeline, step), &selection->origin, FALSE);
     if (found.len > 0) {
       selection->step = step;
       selection->origin.id = found.items[0].id;

@@ -42,7 +42,8 @@ LsSelectables ls_selection_at(LsArena *arena, const LsSelection *selection,
 /* Finds it again in @timeline, which was made from an edit of the same script. */
 void ls_selection_carry_over(LsSelection *selection, const LsTimeline *timeline);
 
-/* The node as it was first selected. */
+/* The node as it was first selected, and the step at which that was. */
 const LsSelectable *ls_selection_origin(const LsSelection *selection);
+int ls_selection_get_step(const LsSelection *selection);
 
 gboolean ls_ids_contain(LsIds ids, LsId id);

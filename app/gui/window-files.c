@@ -103,20 +103,20 @@ void ls_window_request_departure(LsWindow *self, void (*proceed)(LsWindow *), co
 }
 
 /* GTK 4.8 can leak a page that is hidden while it holds the focus. */
-static void show_loading(LsWindow *self) {
+void ls_window_show_loading(LsWindow *self) {
   gtk_root_set_focus(GTK_ROOT(self), NULL);
   gtk_stack_set_visible_child_name(self->pages, "loading");
 }
 
 static void open_file(LsWindow *self) {
-  show_loading(self);
+  ls_window_show_loading(self);
   ls_script_open(self->script, self->departure.name, self->departure.trace);
 }
 
 static void open_example(LsWindow *self) {
   const char *text = ls_example_text(self->departure.name);
   g_return_if_fail(text);
-  show_loading(self);
+  ls_window_show_loading(self);
   ls_script_open_text(self->script, self->departure.name, text);
 }
 
@@ -124,7 +124,7 @@ static void open_template(LsWindow *self) {
   g_autofree char *path = g_strdup_printf(LS_RESOURCE("templates/%s.py"), self->departure.name);
   g_autoptr(GBytes) text = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
   g_return_if_fail(text);
-  show_loading(self);
+  ls_window_show_loading(self);
   ls_script_open_text(self->script, "untitled.py", g_bytes_get_data(text, NULL));
 }
 

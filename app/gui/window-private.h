@@ -7,8 +7,8 @@
 #include "app/gui/course/course-page.h"
 #include "app/gui/course/lesson-pane.h"
 #include "app/gui/diff-view.h"
-#include "app/gui/job.h"
 #include "app/gui/graph-view.h"
+#include "app/gui/job.h"
 #include "app/gui/match-view.h"
 #include "app/gui/memory/recovery-bar.h"
 #include "app/gui/problems.h"
@@ -55,6 +55,7 @@ struct _LsWindow {
   GMenu *lessons_menu;
 
   LsDocument *document;
+  LsBrowser *browser;
   LsScript *script;
   LsDeparture departure;
   int shown_problem;     /* the one that F8 last went to, or -1 */
@@ -71,6 +72,7 @@ struct _LsWindow {
 void ls_window_class_init_files(GtkWidgetClass *widget_class);
 void ls_window_init_files(LsWindow *self);
 void ls_window_clear_departure(LsWindow *self);
+void ls_window_show_loading(LsWindow *self);
 
 /* Runs @proceed, which finds copies of @name and @trace in the departure, unless the user would
  * rather keep the edits. */
@@ -93,3 +95,7 @@ void ls_window_init_course(LsWindow *self);
 void ls_window_class_init_report(GtkWidgetClass *widget_class);
 void ls_window_init_report(LsWindow *self);
 void ls_window_stop_report(LsWindow *self);
+
+/* browse/window-browsing.c: folders, comparisons and pasted text. */
+void ls_window_class_init_browsing(GtkWidgetClass *widget_class);
+void ls_window_init_browsing(LsWindow *self);

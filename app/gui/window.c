@@ -82,6 +82,7 @@ static void ls_window_dispose(GObject *object) {
   g_action_map_remove_action(G_ACTION_MAP(self), "problems"); /* which holds the panel */
   G_OBJECT_CLASS(ls_window_parent_class)->dispose(object);
   g_clear_object(&self->tutor);
+  g_clear_object(&self->browser);
   g_clear_object(&self->document);
 }
 
@@ -123,6 +124,7 @@ static void ls_window_class_init(LsWindowClass *klass) {
   ls_window_class_init_course(widget_class);
   ls_window_class_init_report(widget_class);
   ls_window_class_init_files(widget_class);
+  ls_window_class_init_browsing(widget_class);
   ls_window_class_init_actions(widget_class);
 }
 
@@ -130,10 +132,11 @@ static void ls_window_init(LsWindow *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
   self->document = g_object_new(LS_TYPE_DOCUMENT, NULL);
   self->script = ls_document_get_script(self->document);
-  ls_step_list_bind(self->step_list, self->document);
+  self->browser = ls_browser_new(self->document);
+  ls_step_list_bind(self->step_list, self->browser);
   ls_script_pane_bind(self->script_pane, self->document);
-  ls_diff_view_bind(self->diff_view, self->document);
-  ls_graph_view_bind(self->graph_view, self->document);
+  ls_diff_view_bind(self->diff_view, self->browser);
+  ls_graph_view_bind(self->graph_view, self->browser);
   ls_tiles_view_bind(self->tiles_view, self->document);
   ls_code_view_bind(self->code_view, self->document);
   ls_match_view_bind(self->match_view, self->document);
@@ -146,6 +149,7 @@ static void ls_window_init(LsWindow *self) {
   ls_watch(self->document, "diagnostics-changed", on_diagnostics_changed, self);
   ls_watch(self->document, "timeline-changed", show_banner, self);
   ls_window_init_files(self);
+  ls_window_init_browsing(self);
   ls_window_init_actions(self);
   ls_window_init_course(self);
   ls_window_init_report(self);

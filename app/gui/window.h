@@ -1,7 +1,7 @@
 /* The window: one document, and the panes that show it. */
 #pragma once
 
-#include "app/gui/document.h"
+#include "app/gui/browse/browser.h"
 #include "app/gui/tiles/explorer.h"
 
 #include <adwaita.h>
@@ -11,6 +11,7 @@ G_DECLARE_FINAL_TYPE(LsWindow, ls_window, LS, WINDOW, AdwApplicationWindow)
 
 LsWindow *ls_window_new(GtkApplication *application);
 LsDocument *ls_window_get_document(LsWindow *self);
+LsBrowser *ls_window_get_browser(LsWindow *self);
 LsExplorer *ls_window_get_explorer(LsWindow *self);
 
 /* Asks first if there are edits to lose. @trace may be NULL. */

@@ -157,6 +157,16 @@ static const LsSnapshot *borrow(LsArena *holder, const LsTimeline *timeline, int
                  : NULL;
 }
 
+const LsSnapshot *ls_timeline_peek(LsArena *holder, const LsTimeline *timeline, int step,
+                                   GCancellable *cancellable) {
+  const LsSnapshot *snapshot = borrow(holder, timeline, step, cancellable);
+  if (slot_of(timeline, step - 1)) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&timeline->shelf->lock);
+    drop_if_spare(timeline->shelf, slot_of(timeline, step - 1));
+  }
+  return snapshot;
+}
+
 /* Fills in what @after changed. Returns the step that it was compared with, or -1. */
 static int compare_with_parent(LsArena *arena, const LsTimeline *timeline, int step,
                                const LsSnapshot *after, LsStepSummary *summary,

@@ -26,6 +26,11 @@ gboolean ls_timeline_has_summary(const LsTimeline *timeline, int step);
 /* For any step of any timeline, from any thread. It lives as long as @arena and @timeline do. */
 LsStepSummary ls_timeline_summary(LsArena *arena, const LsTimeline *timeline, int step);
 
+/* The snapshot of @step, kept only for as long as @holder lives; for a walk through all steps,
+ * which would otherwise leave them all in memory. NULL if it was cancelled. */
+const LsSnapshot *ls_timeline_peek(LsArena *holder, const LsTimeline *timeline, int step,
+                                   GCancellable *cancellable);
+
 /* Called on the thread that does the work, after each step. */
 typedef void (*LsProgress)(int done, int total, void *data);
 

@@ -6,6 +6,7 @@
 #include "render/diff/fold.h"
 #include "render/diff/graph-diff.h"
 #include "render/diff/rows.h"
+#include "render/diff/search.h"
 
 enum {
   MAX_CAPTIONS = 12
@@ -140,6 +141,12 @@ static LsFuncs chosen_funcs(const Differ *differ, const LsModule *module) {
   return func ? ls_list_copy(differ->arena, LS_LIST_OF(LsFuncs, func)) : (LsFuncs){0};
 }
 
+static gboolean is_wanted(const Differ *differ, const LsFunc *func) {
+  const LsDiffOptions *options = &differ->options;
+  return options->all_funcs ||
+         (options->mentioning && ls_count_in_func(func, options->dialect, options->mentioning) > 0);
+}
+
 static void diff_modules(Differ *differ, const LsModule *before, const LsModule *after) {
   LsDiff *diff = differ->diff;
   FuncPairs pairs =
@@ -159,7 +166,7 @@ static void diff_modules(Differ *differ, const LsModule *before, const LsModule 
       add_lone_func(differ, pair.before, pair.after);
     else if (!pair.equal)
       add_changed_func(differ, pair.before, pair.after);
-    else if (differ->options.all_funcs || (!diff->differs && pair.after == main_func))
+    else if (is_wanted(differ, pair.after) || (!diff->differs && pair.after == main_func))
       add_equal_func(differ, pair.before, pair.after);
     else
       diff->n_omitted_funcs++;

@@ -56,10 +56,11 @@ typedef struct {
 
 typedef struct {
   LsDialect dialect;
-  LsLinks links;        /* from @before to @after; none if they share no history */
-  gboolean all_funcs;   /* list equal functions too */
-  const char *function; /* the only one to compare; NULL for all */
-  int n_unread_funcs;   /* known to be equal, and in neither snapshot */
+  LsLinks links;          /* from @before to @after; none if they share no history */
+  gboolean all_funcs;     /* list equal functions too */
+  const char *function;   /* the only one to compare; NULL for all */
+  const char *mentioning; /* list the equal functions that hold this text too; or NULL */
+  int n_unread_funcs;     /* known to be equal, and in neither snapshot */
 } LsDiffOptions;
 
 /* The result is owned by @arena and points into the snapshots. Safe on any thread.

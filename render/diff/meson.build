@@ -5,6 +5,7 @@ render_sources += files(
   'fold.c',
   'graph-diff.c',
   'graph-match.c',
+  'history.c',
   'live-region.c',
   'match-statements.c',
   'match.c',

@@ -98,20 +98,21 @@ static const char *choose_function(const LsModule *after, const LsModule *before
   return (entry ? entry : after->funcs.items[0])->name;
 }
 
-static LsPicture *build_compared(LsArena *arena, const LsTimeline *timeline, int step, int parent,
-                                 const LsGraphKind *kind, const char *function) {
+static LsPicture *build_compared(LsArena *arena, const LsTimeline *timeline, int step,
+                                 const LsTimeline *base, int base_step, const LsGraphKind *kind,
+                                 const char *function) {
   LsPicture *picture = kind->build(arena, timeline, step, function);
-  if (parent < 0)
+  if (base_step < 0)
     return picture;
   if (kind->build == build_operators) {
-    ls_picture_mark_operators(picture, ls_timeline_snapshot(timeline, parent)->graph,
+    ls_picture_mark_operators(picture, ls_timeline_snapshot(base, base_step)->graph,
                               ls_timeline_snapshot(timeline, step)->graph);
     return picture;
   }
-  const LsModule *old = module_of(timeline, parent);
+  const LsModule *old = module_of(base, base_step);
   gboolean is_new = old && function && !ls_module_find(old, function);
   ls_picture_mark_changes(picture, is_new ? ls_picture_new(arena, function)
-                                          : kind->build(arena, timeline, parent, function));
+                                          : kind->build(arena, base, base_step, function));
   return picture;
 }
 
@@ -123,25 +124,36 @@ static void copy_moves(LsPicture *picture, const LsPicture *nested) {
   }
 }
 
-LsPicture *ls_graph_of_step(LsArena *arena, const LsTimeline *timeline, int step,
-                            const LsGraphKind *kind, const char *function) {
+LsPicture *ls_graph_against(LsArena *arena, const LsTimeline *timeline, int step,
+                            const LsTimeline *base, int base_step, const LsGraphKind *kind,
+                            const char *function) {
   int shown = ls_graph_shown_step(timeline, step, kind);
   if (shown < 0)
     return NULL;
-  int parent = ls_graph_shown_step(timeline, timeline->steps.items[shown]->parent, kind);
+  /* A step that failed changed nothing; it shows the function that the one before it did. */
+  gboolean did_nothing =
+      shown != step && base == timeline && base_step == timeline->steps.items[step]->parent;
+  base_step = ls_graph_shown_step(
+      base, did_nothing ? timeline->steps.items[shown]->parent : base_step, kind);
   function = choose_function(module_of(timeline, ls_timeline_shown_step(timeline, shown)),
-                             module_of(timeline, parent), function);
-  if (shown != step)
-    parent = -1; /* a step that failed changed nothing */
+                             module_of(base, base_step), function);
+  if (did_nothing)
+    base_step = -1;
 
-  LsPicture *picture = build_compared(arena, timeline, shown, parent, kind, function);
-  if (kind->moves_from && parent >= 0)
-    copy_moves(picture, build_compared(arena, timeline, shown, parent,
+  LsPicture *picture = build_compared(arena, timeline, shown, base, base_step, kind, function);
+  if (kind->moves_from && base_step >= 0)
+    copy_moves(picture, build_compared(arena, timeline, shown, base, base_step,
                                        ls_graph_kind_find(kind->moves_from), function));
   LS_EACH (diag, timeline->diagnostics)
     if (diag->step == step)
       ls_picture_mark_faults(picture, diag);
   return picture;
+}
+
+LsPicture *ls_graph_of_step(LsArena *arena, const LsTimeline *timeline, int step,
+                            const LsGraphKind *kind, const char *function) {
+  return ls_graph_against(arena, timeline, step, timeline, timeline->steps.items[step]->parent,
+                          kind, function);
 }
 
 const LsFunc *ls_graph_kernel_of(const LsTimeline *timeline, int step, LsId node) {

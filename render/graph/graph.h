@@ -38,5 +38,10 @@ const LsGraphKind *ls_graph_default_kind(const LsTimeline *timeline, int step);
 LsPicture *ls_graph_of_step(LsArena *arena, const LsTimeline *timeline, int step,
                             const LsGraphKind *kind, const char *function);
 
+/* The same, marked with what differs from @base_step of @base, which may be any timeline. */
+LsPicture *ls_graph_against(LsArena *arena, const LsTimeline *timeline, int step,
+                            const LsTimeline *base, int base_step, const LsGraphKind *kind,
+                            const char *function);
+
 /* The function that the operator @node runs, if the program on view at @step has it; else NULL. */
 const LsFunc *ls_graph_kernel_of(const LsTimeline *timeline, int step, LsId node);

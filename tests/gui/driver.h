@@ -23,6 +23,7 @@ void add_tiles_tests(void);
 void add_authoring_tests(void);
 void add_memory_tests(void);
 void add_course_tests(void);
+void add_browsing_tests(void);
 
 /* Whether LeakSanitizer minds what this thread allocates from now on. */
 void check_for_leaks(gboolean check);

@@ -53,6 +53,7 @@ int main(int argc, char **argv) {
   add_authoring_tests();
   add_memory_tests();
   add_course_tests();
+  add_browsing_tests();
   int status = g_test_run();
   remove_tree(home);
   return status;

@@ -16,9 +16,11 @@ endforeach
 window_tests = executable(
   'test-window',
   files(
+    'canvases.c',
     'driver.c',
     'main.c',
     'test-authoring.c',
+    'test-browsing.c',
     'test-checking.c',
     'test-course.c',
     'test-editing.c',

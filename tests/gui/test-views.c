@@ -1,75 +1,9 @@
 /* Opening, stepping, the views and the selection that they share. */
 #include "app/gui/code-view.h"
-#include "app/gui/diff-canvas.h"
 #include "app/gui/examples.h"
-#include "app/gui/graph-canvas.h"
 #include "app/gui/graph-view.h"
-#include "tests/gui/driver.h"
+#include "tests/gui/canvases.h"
 #include "tests/support/support.h"
-
-static LsDiffCanvas *diff_canvas(Driver *driver) {
-  return driver_find(driver->window, LS_TYPE_DIFF_CANVAS);
-}
-
-static const LsDiffScene *scene_of(Driver *driver) {
-  return ls_diff_canvas_get_scene(diff_canvas(driver));
-}
-
-static const LsStrip *find_strip(Driver *driver, LsStripKind kind) {
-  const LsDiffScene *scene = scene_of(driver);
-  for (int i = 0; i < scene->strips.strips.len; i++)
-    if (scene->strips.strips.items[i].kind == kind)
-      return &scene->strips.strips.items[i];
-  return NULL;
-}
-
-static void click_strip(Driver *driver, const LsStrip *strip, int pane, int column) {
-  const LsDiffScene *scene = scene_of(driver);
-  driver_click_at(driver, diff_canvas(driver),
-                  ls_diff_scene_text_x(scene, pane) + (column + 0.5) * scene->char_width,
-                  ((strip - scene->strips.strips.items) + 0.5) * scene->strip_height -
-                      scene->scroll);
-}
-
-/* Clicks the first character of @text in @pane of the diff. */
-static void click_in_diff(Driver *driver, int pane, const char *text) {
-  const LsDiffScene *scene = scene_of(driver);
-  for (int i = 0; i < scene->strips.strips.len; i++) {
-    const LsStrip *strip = &scene->strips.strips.items[i];
-    const LsLine *line = ls_row_side(&scene->rows.items[strip->row], pane, scene->n_panes)->line;
-    if (strip->kind != LS_STRIP_CODE || !line)
-      continue;
-    LsSlice slice = strip->slices[pane];
-    const char *start = line->text + slice.start;
-    const char *found = g_strstr_len(start, slice.end - slice.start, text);
-    if (found) {
-      click_strip(driver, strip, pane, slice.column + (found - start));
-      return;
-    }
-  }
-  g_error("the diff does not show `%s`", text);
-}
-
-static LsGraphCanvas *graph_canvas(Driver *driver) {
-  return driver_find(driver->window, LS_TYPE_GRAPH_CANVAS);
-}
-
-static int find_node(Driver *driver, LsShape shape, const char *title) {
-  const LsPicture *picture = ls_graph_canvas_get_picture(graph_canvas(driver));
-  for (int i = 0; i < picture->nodes.len; i++)
-    if (picture->nodes.items[i].shape == shape && g_str_equal(picture->nodes.items[i].title, title))
-      return i;
-  g_error("the graph has no node `%s`", title);
-}
-
-static LsGraphBox locate_node(Driver *driver, LsShape shape, const char *title) {
-  return ls_graph_canvas_locate(graph_canvas(driver), find_node(driver, shape, title));
-}
-
-static void click_node(Driver *driver, LsShape shape, const char *title) {
-  LsGraphBox box = locate_node(driver, shape, title);
-  driver_click_at(driver, graph_canvas(driver), box.x + box.width / 2, box.y + box.height / 2);
-}
 
 static void test_examples(Driver *driver) {
   driver_click(driver, "Tile a matrix product");

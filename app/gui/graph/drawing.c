@@ -96,8 +96,9 @@ static void release_whole(void *whole) {
 static Whole *new_whole(const LsGraphSubject *subject) {
   Whole *whole = g_atomic_rc_box_new(Whole);
   whole->arena = ls_arena_new();
-  LsPicture *picture = ls_graph_of_step(whole->arena, subject->timeline, subject->step,
-                                        subject->kind, subject->function);
+  LsPicture *picture =
+      ls_graph_against(whole->arena, subject->timeline, subject->step, subject->base.timeline,
+                       subject->base.step, subject->kind, subject->function);
   LS_EACH (diag, subject->diagnostics)
     ls_picture_mark_faults(picture, diag);
   ls_picture_add_automatic_groups(picture);

@@ -2,10 +2,9 @@
  * excerpt's layout. */
 #pragma once
 
+#include "app/gui/browse/browser.h"
 #include "render/graph/graph.h"
 #include "render/graph/layout.h"
-
-#include <gio/gio.h>
 
 /* Which groups are folded, where the user has not chosen. */
 typedef enum {
@@ -29,6 +28,7 @@ void ls_folds_open_round(LsFolds *folds, const LsPicture *picture, int position)
 typedef struct {
   LsTimeline *timeline;
   int step;
+  LsBaseline base;
   const LsGraphKind *kind;
   const char *function;
   LsDiags diagnostics;

@@ -1,0 +1,29 @@
+/* Times the real window, from an action to the end of the frame that shows its result. */
+#pragma once
+
+#include "app/gui/window.h"
+
+typedef struct {
+  LsWindow *window;
+  LsDocument *document;
+  const void *before; /* for a scenario to note what was on view before it acted */
+} Bench;
+
+typedef void (*BenchAction)(Bench *bench, int round);
+typedef gboolean (*BenchCondition)(Bench *bench);
+
+/* Returns after the first frame that is painted while @is_ready holds; NULL always holds. */
+void bench_await_frame(Bench *bench, BenchCondition is_ready);
+
+/* Lets the window come to rest, then times @act and the frame after it, and prints the seconds on a
+ * line; and so on for each of the @rounds. */
+void bench_sample(Bench *bench, int rounds, BenchAction act, BenchCondition is_ready);
+
+/* The first widget of @type that is in view, or NULL. */
+void *bench_find(Bench *bench, GType type);
+
+/* Each starts as the window opens. main.c lists them. */
+void bench_first_frame(Bench *bench);
+void bench_step(Bench *bench);
+void bench_first_picture(Bench *bench);
+void bench_pan(Bench *bench);
