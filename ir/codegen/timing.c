@@ -12,9 +12,11 @@ enum {
 };
 
 /* Arguments: the bytes of the arrays, the count of all versions, the first and the end of those to
- * time, and the round. A version far slower than the best gets only two rounds. */
+ * time, and the round. A version far slower than the best gets only two rounds. A call that
+ * took longer by the clock than its threads ran was interrupted, and counts as the latter. */
 static const char timer_source[] =
     "#include <dlfcn.h>\n"
+    "#include <math.h>\n"
     "#include <stdio.h>\n"
     "#include <stdlib.h>\n"
     "#include <string.h>\n"
@@ -22,19 +24,21 @@ static const char timer_source[] =
     "#include <time.h>\n"
     "#include <unistd.h>\n"
     "\n"
-    "static double now(void) {\n"
+    "static double now(clockid_t clock) {\n"
     "  struct timespec time;\n"
-    "  clock_gettime(CLOCK_MONOTONIC, &time);\n"
+    "  clock_gettime(clock, &time);\n"
     "  return time.tv_sec + 1e-9 * time.tv_nsec;\n"
     "}\n"
     "\n"
     "static double best_time(void (*run)(char *), char *arrays, double best) {\n"
-    "  double start = now();\n"
-    "  for (long calls = 1, turn = 0; now() - start < (turn < 3 ? 0.2 : 0.01); turn++) {\n"
-    "    double before = now();\n"
+    "  double spent = 0;\n"
+    "  for (long calls = 1, turn = 0; spent < (turn < 3 ? 0.1 : 0.01); turn++) {\n"
+    "    double cpu = now(CLOCK_PROCESS_CPUTIME_ID), before = now(CLOCK_MONOTONIC);\n"
     "    for (long call = 0; call < calls; call++)\n"
     "      run(arrays);\n"
-    "    double seconds = now() - before;\n"
+    "    double seconds = now(CLOCK_MONOTONIC) - before;\n"
+    "    seconds = fmin(seconds, now(CLOCK_PROCESS_CPUTIME_ID) - cpu);\n"
+    "    spent += seconds;\n"
     "    if (seconds < 2e-5)\n"
     "      calls *= 2;\n"
     "    else if (best == 0 || seconds / calls < best)\n"

@@ -21,6 +21,7 @@ typedef struct {
   LsExprs moving; /* what changes along the innermost loop */
   gint64 length;  /* of that loop */
   LsBuffers views;
+  const LsStmt *store; /* the one being read, unless it starts a reduction */
 } Place;
 
 /* One buffer, in one piece. */
@@ -29,6 +30,8 @@ typedef struct {
   LsBounds bounds[LS_MAX_BOX_RANK];
   double times; /* that its box changes */
   gboolean is_read_first, is_written;
+  const LsStmt *last_user; /* a store */
+  int reuses;
 } Touch;
 typedef LS_LIST(Touch) Touches;
 
@@ -195,6 +198,8 @@ static void touch(Reader *self, const Place *place, LsRegion region, gboolean is
     found = &ls_list_last(self->touches);
   }
   found->is_written |= is_write;
+  found->reuses += found->last_user && found->last_user != place->store;
+  found->last_user = place->store;
   int skipped = MAX(0, region.ranges.len - LS_MAX_BOX_RANK);
   for (int i = skipped; i < region.ranges.len; i++) {
     LsRange range = region.ranges.items[i];
@@ -221,12 +226,15 @@ static void read_store(Reader *self, const Place *place, const LsStmt *store) {
   double done = place->trips * place->live;
   LsWork *work = &self->nest->work;
   ls_work_compute(work, self->hardware, operations, done / (double)place->length, place->length);
+  if (place->live < 1)
+    ls_work_guard(work, self->hardware, operations, place->trips, 0);
   work->needed_operations +=
       ls_operations_count(operations) * (place->needed > 0 ? MIN(place->needed, done) : done);
 }
 
 static void read_piece(Reader *self, Place place, const LsStmt *stmt) {
   if (stmt->kind == LS_STMT_STORE) {
+    place.store = place.is_init ? NULL : stmt;
     read_store(self, &place, stmt);
     return;
   }
@@ -272,6 +280,7 @@ static void use(Reader *self, const Touch *touched, double live) {
   Nest *nest = self->nest;
   LsBox box = box_of(self, touched);
   double times = MAX(1, touched->times * live);
+  nest->work.reused_bytes += times * touched->reuses * bytes_of(self, &box);
   for (int i = 0; i < nest->uses.len; i++) {
     Use *known = &nest->uses.items[i];
     if (known->buffer != touched->buffer)

@@ -1,6 +1,7 @@
 /* A limit binds if a candidate that breaks it would have been cheaper than the pick. */
 #include "ir/tiling/explain.h"
 
+#include "ir/text/amounts.h"
 #include "ir/tiling/trials.h"
 
 /* A gain under this fraction is no reason to name a limit. */
@@ -19,40 +20,22 @@ typedef struct {
   const char *text;
 } Finding;
 
-static const char *number_text(LsArena *arena, const char *format, double value) {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-  return ls_strdup(arena, g_ascii_formatd(text, sizeof text, format, value));
-}
-
-static const char *bytes_text(LsArena *arena, gint64 bytes) {
-  static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
-  double amount = (double)bytes;
-  guint unit = 0;
-  for (; amount >= 1024 && unit + 1 < G_N_ELEMENTS(units); unit++)
-    amount /= 1024;
-  return ls_format(arena, "%s %s", number_text(arena, amount < 1000 ? "%.3g" : "%.0f", amount),
-                   units[unit]);
-}
-
-static const char *seconds_text(LsArena *arena, double seconds) {
-  double scale = seconds < 999.5e-6 ? 1e6 : seconds < 0.9995 ? 1e3 : 1;
-  return ls_format(arena, "%s %s", number_text(arena, "%.3g", seconds * scale),
-                   scale == 1e6   ? "µs"
-                   : scale == 1e3 ? "ms"
-                                  : "s");
-}
-
-static const char *percent_text(LsArena *arena, double fraction) {
-  return ls_format(arena, "%s%%",
-                   number_text(arena, fraction < 0.01 ? "%.1f" : "%.0f", 100 * fraction));
-}
-
 static const char *tiles_text(const Case *self, const LsTileCandidate *candidate) {
   return ls_choice_text(self->arena, self->problem, &candidate->choice);
 }
 
 static const char *gain_text(const Case *self, const LsTileCandidate *rival) {
-  return percent_text(self->arena, 1 - rival->cost.cycles / self->cost->cycles);
+  return ls_percent_text(self->arena, 1 - rival->cost.cycles / self->cost->cycles);
+}
+
+/* As in "20 KiB of 16 KiB", or the excess where the two would read alike. */
+static const char *need_text(const Case *self, const LsTileCandidate *candidate) {
+  gint64 needed = candidate->cost.buffer_bytes, held = self->hardware->buffer_bytes;
+  const char *capacity = ls_bytes_text(self->arena, held);
+  if (g_str_equal(ls_bytes_text(self->arena, needed), capacity))
+    return ls_format(self->arena, "%s more than its %s", ls_bytes_text(self->arena, needed - held),
+                     capacity);
+  return ls_format(self->arena, "%s of %s", ls_bytes_text(self->arena, needed), capacity);
 }
 
 static gboolean is_cheaper(const Case *self, const LsTileCandidate *rival) {
@@ -70,12 +53,10 @@ static Finding find_buffer_limit(const Case *self) {
   }
   if (!nearest)
     return (Finding){0};
-  return (Finding){LS_LIMIT_BUFFER,
-                   ls_format(self->arena,
-                             "The local buffer binds: %s would cost %s less, but needs %s of %s.",
-                             tiles_text(self, nearest), gain_text(self, nearest),
-                             bytes_text(self->arena, nearest->cost.buffer_bytes),
-                             bytes_text(self->arena, self->hardware->buffer_bytes))};
+  return (Finding){
+      LS_LIMIT_BUFFER,
+      ls_format(self->arena, "The local buffer binds: %s would cost %s less, but needs %s.",
+                tiles_text(self, nearest), gain_text(self, nearest), need_text(self, nearest))};
 }
 
 static Finding find_missed_threshold(const Case *self) {
@@ -89,8 +70,8 @@ static Finding find_missed_threshold(const Case *self) {
                              lacks_cores ? "att_corenum_threshold" : "att_ub_threshold",
                              lacks_cores ? options.core_threshold : options.buffer_threshold,
                              lacks_cores ? "cores" : "buffer",
-                             percent_text(self->arena, lacks_cores ? self->cost->core_use
-                                                                   : self->cost->buffer_use))};
+                             ls_percent_text(self->arena, lacks_cores ? self->cost->core_use
+                                                                      : self->cost->buffer_use))};
 }
 
 static Finding find_threshold_limit(const Case *self) {
@@ -107,13 +88,14 @@ static Finding find_threshold_limit(const Case *self) {
   if (!is_cheaper(self, &best))
     return (Finding){0};
   gboolean lacks_cores = best.cost.cores < ls_least_cores(self->hardware, options);
-  return (Finding){
-      lacks_cores ? LS_LIMIT_CORE_THRESHOLD : LS_LIMIT_BUFFER_THRESHOLD,
-      ls_format(self->arena, "%s binds: %s would cost %s less, but uses only %s of the %s.",
-                lacks_cores ? "att_corenum_threshold" : "att_ub_threshold", tiles_text(self, &best),
-                gain_text(self, &best),
-                percent_text(self->arena, lacks_cores ? best.cost.core_use : best.cost.buffer_use),
-                lacks_cores ? "cores" : "buffer")};
+  return (Finding){lacks_cores ? LS_LIMIT_CORE_THRESHOLD : LS_LIMIT_BUFFER_THRESHOLD,
+                   ls_format(self->arena,
+                             "%s binds: %s would cost %s less, but uses only %s of the %s.",
+                             lacks_cores ? "att_corenum_threshold" : "att_ub_threshold",
+                             tiles_text(self, &best), gain_text(self, &best),
+                             ls_percent_text(self->arena, lacks_cores ? best.cost.core_use
+                                                                      : best.cost.buffer_use),
+                             lacks_cores ? "cores" : "buffer")};
 }
 
 /* With no limit in the way, the reason lies in what the next larger tile would do. */
@@ -139,10 +121,8 @@ static Finding find_optimum(const Case *self) {
     return (Finding){LS_LIMIT_EXTENT, "The shape binds: one tile holds all of it."};
   if (larger.cost.fit == LS_FIT_OVERFLOWS && larger.cost.cycles <= pick->cost.cycles)
     return (Finding){LS_LIMIT_BUFFER,
-                     ls_format(self->arena, "The local buffer binds: %s needs %s of %s.",
-                               tiles_text(self, &larger),
-                               bytes_text(self->arena, larger.cost.buffer_bytes),
-                               bytes_text(self->arena, self->hardware->buffer_bytes))};
+                     ls_format(self->arena, "The local buffer binds: %s needs %s.",
+                               tiles_text(self, &larger), need_text(self, &larger))};
   if (crowded.cost.fit == LS_FIT_YES)
     return (Finding){LS_LIMIT_CORES,
                      ls_format(self->arena, "The cores bind: %s would keep only %d of them busy.",
@@ -166,7 +146,7 @@ static Finding find_limit(const Case *self) {
 
 static const char *use_text(const Case *self) {
   return ls_format(self->arena, "It uses %s of the buffer and %d of %d cores.",
-                   percent_text(self->arena, self->cost->buffer_use), (int)self->cost->cores,
+                   ls_percent_text(self->arena, self->cost->buffer_use), (int)self->cost->cores,
                    (int)self->hardware->cores);
 }
 
@@ -178,7 +158,7 @@ static const char *victory_text(const Case *self) {
   return ls_format(
       self->arena, "%s picks %s, at %s modelled cycles, of %d %s that it tried (%d %s).",
       ls_tiling_algorithm_name(solution->options.algorithm), tiles_text(self, &solution->pick),
-      number_text(self->arena, "%.0f", self->cost->cycles), solution->candidates.len,
+      ls_count_text(self->arena, self->cost->cycles), solution->candidates.len,
       solution->candidates.len == 1 ? "candidate" : "candidates", n_fitting,
       n_fitting == 1 ? "fits" : "fit");
 }
@@ -190,10 +170,10 @@ void ls_explain_solution(LsArena *arena, const LsTilingProblem *problem,
     solution->explanation = "The schedule refuses every candidate that was tried.";
   } else if (self.cost->fit == LS_FIT_OVERFLOWS) {
     solution->limit = LS_LIMIT_BUFFER;
-    solution->explanation =
-        ls_format(arena, "No tile fits the local buffer of %s: the smallest, %s, needs %s.",
-                  bytes_text(arena, self.hardware->buffer_bytes),
-                  tiles_text(&self, &solution->pick), bytes_text(arena, self.cost->buffer_bytes));
+    solution->explanation = ls_format(
+        arena, "No tile fits the local buffer of %s: the smallest, %s, needs %s.",
+        ls_bytes_text(arena, self.hardware->buffer_bytes), tiles_text(&self, &solution->pick),
+        ls_bytes_text(arena, self.cost->buffer_bytes));
   } else {
     Finding finding = find_limit(&self);
     solution->limit = finding.limit;
@@ -213,12 +193,12 @@ void ls_explain_tuning(LsArena *arena, const LsTilingProblem *problem, LsPgoAlgo
     solution->limit = LS_LIMIT_NONE;
     comparison = ls_format(arena, "The model's pick, %s with %d of the cores, took %s.",
                            tiles_text(&self, rival), (int)rival->choice.cores,
-                           seconds_text(arena, rival->measured_seconds));
+                           ls_seconds_text(arena, rival->measured_seconds));
   }
   solution->explanation = ls_format(
       arena, "%s picks %s: at %s it is the fastest of %d measured on this computer%s. %s %s",
       ls_pgo_algorithm_name(algorithm), tiles_text(&self, &solution->pick),
-      seconds_text(arena, solution->pick.measured_seconds), n_timed,
+      ls_seconds_text(arena, solution->pick.measured_seconds), n_timed,
       problem->machine->is_host ? "" : ls_format(arena, ", not on %s", problem->machine->name),
       use_text(&self), comparison);
 }

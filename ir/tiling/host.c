@@ -9,6 +9,7 @@
 
 enum {
   MAX_CACHES = 8,
+  SATURATING_CORES = 8, /* more than these get no more out of memory */
   FALLBACK_BUFFER_BYTES = 256 << 10,
   FALLBACK_LINE_BYTES = 64,
 };
@@ -76,7 +77,8 @@ static gint64 count_processors(const char *list) {
   return MAX(count, 1);
 }
 
-/* The local buffer is a processor's share of the second-level cache, or else of the first. */
+/* The local buffer is a processor's share of the second-level cache, with the first in front of
+ * it; or else its share of the first. */
 static void read_caches(LsArena *arena, const char *root, LsHardware *hardware) {
   gint64 chosen_level = 0;
   for (int i = 0; i < MAX_CACHES; i++) {
@@ -87,6 +89,7 @@ static void read_caches(LsArena *arena, const char *root, LsHardware *hardware) 
     if (bytes == 0 || level <= chosen_level || level > 2 ||
         g_str_equal(read_text(arena, folder, "type"), "Instruction"))
       continue;
+    hardware->near_bytes = chosen_level > 0 ? hardware->buffer_bytes : 0;
     chosen_level = level;
     hardware->buffer_bytes = bytes;
     gint64 line = read_amount(arena, folder, "coherency_line_size");
@@ -102,20 +105,22 @@ LsMachine ls_host_machine(const char *root, int usable_cores) {
       .buffer_bytes = FALLBACK_BUFFER_BYTES,
       .align_bytes = FALLBACK_LINE_BYTES,
       .vector_bytes = ls_host_vector_bytes(),
-      .load_bytes_per_cycle = 16,
-      .store_bytes_per_cycle = 8,
+      .load_bytes_per_cycle = 32,
+      .store_bytes_per_cycle = 24,
       .transfer_cycles = 4,
-      .run_cycles = 16,
-      .vector_cycles = 0.5,
-      .scalar_cycles = 0.5,
-      .math_cycles = 8,
-      .reduce_cycles = 3,
-      .gather_cycles = 2,
-      .loop_cycles = 2,
+      .run_cycles = 6,
+      .spill_cycles = 0.06,
+      .vector_cycles = 0.2,
+      .math_cycles = 10,
+      .reduce_cycles = 1.5,
+      .gather_cycles = 1.25,
+      .loop_cycles = 3,
+      .guard_cycles = 1.5,
       .launch_cycles = 200,
       .core_cycles = 3000,
   };
-  hardware.memory_bytes_per_cycle = 16 * (double)MIN(hardware.cores, 8);
+  hardware.memory_bytes_per_cycle =
+      hardware.load_bytes_per_cycle * (double)MIN(hardware.cores, SATURATING_CORES);
   read_caches(arena, root, &hardware);
   return (LsMachine){.name = "host", .is_host = TRUE, .hardware = hardware};
 }

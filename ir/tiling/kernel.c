@@ -34,6 +34,8 @@ typedef struct {
   Sweep *sweeps;             /* for each dimension */
   unsigned inside;
   gboolean is_loaded, is_written;
+  const LsStmt *last_user; /* a stage's store */
+  int reuses;
 } Tensor;
 
 typedef struct {
@@ -113,7 +115,8 @@ static void touch(Derivation *self, const Stage *stage, const LsBuffer *buffer, 
   Tensor touched = {.buffer = buffer,
                     .sweeps = ls_new_array(self->arena, Sweep, rank + 1),
                     .is_loaded = !is_store && !ls_list_has(self->started, buffer),
-                    .is_written = is_store};
+                    .is_written = is_store,
+                    .last_user = stage->store};
   for (int i = 0; i < rank; i++)
     touched.sweeps[i] = i < indices.len ? sweep_of_index(self, stage, indices.items[i]) : whole;
   touched.inside = axes_moving(touched.sweeps, rank) & stage->inside;
@@ -127,6 +130,8 @@ static void touch(Derivation *self, const Stage *stage, const LsBuffer *buffer, 
       tensor->sweeps[i] = hull(tensor->sweeps[i], touched.sweeps[i]);
     tensor->inside |= touched.inside;
     tensor->is_written |= is_store;
+    tensor->reuses += tensor->last_user != stage->store;
+    tensor->last_user = stage->store;
     return;
   }
   ls_list_push(self->arena, &self->tensors, touched);
@@ -213,6 +218,7 @@ static void describe_tensors(Derivation *self, const LsFunc *func, LsTiledKernel
         .element_bytes = MAX(1, ls_type_bytes(tensor.buffer->type)),
         .is_loaded = is_param && tensor.is_loaded,
         .is_stored = is_param && tensor.is_written,
+        .reuses = tensor.reuses,
     };
     ls_list_push(self->arena, &kernel->buffers, tensor.buffer);
     ls_list_push(self->arena, &kernel->tensor_lengths, lengths);

@@ -74,8 +74,9 @@ static void write_tensors(const Writer *writer) {
                            ls_c_identifier(writer->arena, kernel->buffers.items[i]->name));
     write_reaches(writer, &tensor->reaches, kernel->tensor_lengths.items[i]);
     g_string_append_printf(
-        writer->text, "       .element_bytes = %d, .is_loaded = %s, .is_stored = %s},\n",
-        tensor->element_bytes, truth(tensor->is_loaded), truth(tensor->is_stored));
+        writer->text,
+        "       .element_bytes = %d, .is_loaded = %s, .is_stored = %s, .reuses = %d},\n",
+        tensor->element_bytes, truth(tensor->is_loaded), truth(tensor->is_stored), tensor->reuses);
   }
   g_string_append(writer->text, kernel->model.n_tensors > 0 ? "  };\n" : "  {0}};\n");
 }

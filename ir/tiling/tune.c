@@ -1,6 +1,7 @@
 #include "ir/tiling/tune.h"
 
 #include "ir/codegen/timing.h"
+#include "ir/core/integer.h"
 #include "ir/tiling/explain.h"
 #include "ir/tiling/trials.h"
 
@@ -11,6 +12,8 @@ enum {
   /* The sizes of the grids from which the model proposes. */
   KERNEL_GRID = 4096,
   SCHEDULE_GRID = 256,
+  LEAST_PROPOSALS = 10,
+  EVERY_COUNT_UP_TO = 64, /* of cores; above it, core_select takes steps */
   /* The most tiles that pruning costs. */
   MAX_WALK = 200000,
 };
@@ -57,25 +60,54 @@ static gboolean is_allowed(const Tuner *self, LsCost cost) {
          cost.buffer_bytes >= MIN(pick.buffer_bytes, ls_least_buffer_bytes(hardware, options));
 }
 
+static gboolean is_near(const LsChoice *a, const LsChoice *b, double ratio) {
+  for (int i = 0; i < LS_MAX_TILE_AXES; i++)
+    if ((double)MAX(a->tiles[i], b->tiles[i]) > ratio * (double)MIN(a->tiles[i], b->tiles[i]))
+      return FALSE;
+  return a->cores == b->cores;
+}
+
+/* Adds @proposals to @chosen until it has @limit, but none within @ratio of one that it has. */
+static void add_unlike(LsArena *arena, LsTileCandidates *chosen, LsTileCandidates proposals,
+                       double ratio, int limit) {
+  for (int i = 0; i < proposals.len && chosen->len < limit; i++) {
+    gboolean is_new = TRUE;
+    for (int k = 0; k < chosen->len && is_new; k++)
+      is_new = !is_near(&chosen->items[k].choice, &proposals.items[i].choice, ratio);
+    if (is_new)
+      ls_list_push(arena, chosen, proposals.items[i]);
+  }
+}
+
+/* The candidates of @grid as they run on just @cores, cheapest first. */
+static LsTileCandidates on_cores(const Tuner *self, LsArena *arena, LsTileCandidates grid,
+                                 gint64 cores) {
+  LsTileCandidates found = {0};
+  LS_EACH (candidate, grid) {
+    candidate.choice.cores = cores;
+    if (self->problem->kernel && candidate.cost.fit == LS_FIT_YES)
+      candidate = ls_candidate_of(self->problem, candidate.choice, 0);
+    if (candidate.cost.cores == cores && is_allowed(self, candidate.cost))
+      ls_list_push(arena, &found, candidate);
+  }
+  sort_by_cycles(found);
+  return found;
+}
+
+/* A machine with few cores gets several tiles for each count, or there would be little to time. */
 static LsTileCandidates propose_by_cores(const Tuner *self) {
   const LsTilingProblem *problem = self->problem;
   LsTileCandidates grid =
       ls_tiling_survey(self->arena, problem, problem->kernel ? KERNEL_GRID : SCHEDULE_GRID,
                        self->options.cancellable);
   ls_list_extend(self->arena, &grid, self->modelled->candidates);
+  gint64 most = problem->machine->hardware.cores;
+  int each = (int)ls_ceil_div(MAX(self->options.top_n, LEAST_PROPOSALS), most);
   LsTileCandidates proposals = {0};
-  for (gint64 cores = problem->machine->hardware.cores; cores > 0; cores -= 1 + cores / 64) {
-    LsTileCandidate best = {.cost.fit = LS_FIT_REFUSED};
-    LS_EACH (candidate, grid) {
-      candidate.choice.cores = cores;
-      if (problem->kernel && candidate.cost.fit == LS_FIT_YES)
-        candidate = ls_candidate_of(problem, candidate.choice, 0);
-      if (candidate.cost.cores == cores && is_allowed(self, candidate.cost) &&
-          (best.cost.fit != LS_FIT_YES || compare_cycles(&candidate, &best) < 0))
-        best = candidate;
-    }
-    if (best.cost.fit == LS_FIT_YES)
-      ls_list_push(self->arena, &proposals, best);
+  for (gint64 cores = most; cores > 0; cores -= 1 + cores / EVERY_COUNT_UP_TO) {
+    g_autoptr(LsArena) scratch = ls_arena_new();
+    add_unlike(self->arena, &proposals, on_cores(self, scratch, grid, cores), NEAR_RATIO,
+               (int)MIN((gint64)proposals.len + each, G_MAXINT));
   }
   return proposals;
 }
@@ -131,23 +163,6 @@ static LsTileCandidates propose_by_pruning(const Tuner *self) {
   return walk.found;
 }
 
-static gboolean is_near(const LsChoice *a, const LsChoice *b, double ratio) {
-  for (int i = 0; i < LS_MAX_TILE_AXES; i++)
-    if ((double)MAX(a->tiles[i], b->tiles[i]) > ratio * (double)MIN(a->tiles[i], b->tiles[i]))
-      return FALSE;
-  return a->cores == b->cores;
-}
-
-static void add_unless_near(const Tuner *self, LsTileCandidates *chosen, LsTileCandidate proposal,
-                            double ratio) {
-  if (self->options.top_n > 0 && chosen->len >= self->options.top_n)
-    return;
-  LS_EACH (other, *chosen)
-    if (is_near(&other.choice, &proposal.choice, ratio))
-      return;
-  ls_list_push(self->arena, chosen, proposal);
-}
-
 LsTileCandidates ls_tiling_shortlist(LsArena *arena, const LsTilingProblem *problem,
                                      const LsTilingSolution *modelled, LsTuneOptions options) {
   const Tuner *self = &(Tuner){arena, problem, modelled, options};
@@ -156,11 +171,9 @@ LsTileCandidates ls_tiling_shortlist(LsArena *arena, const LsTilingProblem *prob
   sort_by_cycles(proposals);
   LsTileCandidates chosen = {0};
   ls_list_push(self->arena, &chosen, self->modelled->pick);
-  if (self->options.top_n > 0)
-    LS_EACH (proposal, proposals)
-      add_unless_near(self, &chosen, proposal, NEAR_RATIO);
-  LS_EACH (proposal, proposals)
-    add_unless_near(self, &chosen, proposal, 1);
+  if (options.top_n > 0)
+    add_unlike(arena, &chosen, proposals, NEAR_RATIO, options.top_n);
+  add_unlike(arena, &chosen, proposals, 1, options.top_n > 0 ? options.top_n : G_MAXINT);
   return chosen;
 }
 

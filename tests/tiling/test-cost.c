@@ -13,7 +13,6 @@ static LsMachine plain_machine(void) {
                                   .store_bytes_per_cycle = 1,
                                   .memory_bytes_per_cycle = 100,
                                   .vector_cycles = 1,
-                                  .scalar_cycles = 1,
                                   .math_cycles = 1}};
 }
 
@@ -79,10 +78,14 @@ static void test_tails_and_alignment(void) {
   g_assert_cmpfloat(cost.store_cycles, ==, 12 * 6 * 32);
   g_assert_cmpint(cost.buffer_bytes, ==, (5 + 1 + 5) * 32);
 
-  /* Rows of 7 are a vector and three more, and the last one, of 5, a vector and one more. */
+  /* Rows of 7 are vectors of 4, 2 and 1, and the last one, of 5, vectors of 4 and 1. */
   machine.hardware.vector_bytes = 16;
   g_assert_cmpfloat(cost_of(machine, &ls_test_add, 12, 40, ragged).compute_cycles, ==,
-                    12 * (5 * 4 + 2) * 4);
+                    12 * (5 * 3 + 2) * 4);
+  /* Each vector is guarded, and so are the two elements past the end of each row. */
+  machine.hardware.guard_cycles = 10;
+  g_assert_cmpfloat(cost_of(machine, &ls_test_add, 12, 40, ragged).compute_cycles, ==,
+                    12 * (5 * 3 + 2) * 4 + 12 * (10 + 2) * 10);
   machine.hardware.vector_masks = true;
   g_assert_cmpfloat(cost_of(machine, &ls_test_add, 12, 40, ragged).compute_cycles, ==,
                     12 * 6 * 2 * 4);
@@ -127,6 +130,30 @@ static void test_cores_share_the_memory(void) {
   g_assert_cmpint(cost_of(machine, &ls_test_add, 12, 40, (LsChoice){{3, 40}}).cores, ==, 1);
 }
 
+static void test_operand_stays_between_tiles(void) {
+  g_assert_cmpfloat(
+      cost_of(plain_machine(), &ls_test_add, 12, 40, (LsChoice){{4, 40}, 1}).load_cycles, ==,
+      (12 * 40 + 40) * 4);
+  g_assert_cmpfloat(
+      cost_of(plain_machine(), &ls_test_transpose, 12, 40, (LsChoice){{4, 8}, 1}).load_cycles, ==,
+      (12 * 40 + 12) * 4);
+}
+
+static void test_caches_favour_small_tiles(void) {
+  LsMachine machine = plain_machine();
+  machine.hardware.spill_cycles = 1;
+  LsChoice one_row = {{1, 40}, 1}, six_rows = {{6, 40}, 1};
+  double plain = cost_of(machine, &ls_test_softmax, 12, 40, six_rows).compute_cycles;
+  g_assert_cmpfloat(cost_of(machine, &ls_test_softmax, 12, 40, one_row).compute_cycles, ==, plain);
+  /* A tile of 484 bytes, half of which stays near. E is read again twice, and S once. */
+  machine.hardware.near_bytes = 484;
+  double spilt = 12 * (2 * 160 + 4) / 2.0 + 12 * 320 * 484 / 4096.0;
+  g_assert_cmpfloat(cost_of(machine, &ls_test_softmax, 12, 40, one_row).compute_cycles, ==,
+                    plain + spilt);
+  g_assert_cmpfloat(cost_of(machine, &ls_test_softmax, 12, 40, six_rows).compute_cycles, >,
+                    plain + spilt);
+}
+
 static void test_recomputation(void) {
   /* The exponentials take 3 operations, the sum 4 and the quotient 4; two tiles repeat the 7. */
   LsCost cost = cost_of(plain_machine(), &ls_test_softmax, 12, 40, (LsChoice){{4, 20}});
@@ -152,6 +179,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/cost/double-buffering", test_double_buffering);
   g_test_add_func("/cost/load-balance", test_load_balance);
   g_test_add_func("/cost/shared-memory-rate", test_cores_share_the_memory);
+  g_test_add_func("/cost/stationary", test_operand_stays_between_tiles);
+  g_test_add_func("/cost/caches", test_caches_favour_small_tiles);
   g_test_add_func("/cost/recomputation", test_recomputation);
   g_test_add_func("/cost/overflow", test_overflow);
   return g_test_run();

@@ -11,7 +11,7 @@ static void test_sample_reads_and_writes_back(void) {
   const LsMachine *machine = ls_test_machine(arena);
   g_assert_cmpint(machine->hardware.cores, ==, 8);
   g_assert_cmpint(machine->hardware.buffer_bytes, ==, 16384);
-  g_assert_cmpfloat(machine->hardware.math_cycles, ==, 0.25);
+  g_assert_cmpfloat(machine->hardware.gather_cycles, ==, 0.5);
   g_assert_true(machine->hardware.double_buffer);
   ls_test_assert_golden("fixtures/machines/small.json", ls_machine_to_json(arena, machine));
 }
@@ -110,6 +110,7 @@ static void test_host_caches(void) {
   put_cache(2, "2\n", "Unified\n", "4M\n", "0-2,8\n");
   put_cache(3, "3\n", "Unified\n", "32768K\n", "0-15\n");
   g_assert_cmpint(host_with(1).buffer_bytes, ==, 1 << 20);
+  g_assert_cmpint(host_with(1).near_bytes, ==, 24 << 10);
   g_assert_cmpint(host_with(1).align_bytes, ==, 128);
 }
 

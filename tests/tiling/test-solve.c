@@ -145,8 +145,8 @@ static void assert_says(const LsTilingSolution *solution, LsTilingLimit limit, c
 
 static void test_algorithm(void) {
   g_autoptr(LsArena) arena = ls_arena_new();
-  const LsTilingSolution *greedy = solve(arena, &ls_test_transpose, 4096, 4096, LS_SOLVE_DEFAULTS);
-  const LsTilingSolution *joint = solve(arena, &ls_test_transpose, 4096, 4096, high_perf);
+  const LsTilingSolution *greedy = solve(arena, &ls_test_blur, 512, 512, LS_SOLVE_DEFAULTS);
+  const LsTilingSolution *joint = solve(arena, &ls_test_blur, 512, 512, high_perf);
   g_assert_cmpfloat(joint->pick.cost.cycles, <, 0.95 * greedy->pick.cost.cycles);
   g_assert_cmpint(joint->candidates.len, >, 10 * greedy->candidates.len);
   g_assert_true(g_str_has_prefix(greedy->explanation, "AxesReorder picks i = "));
@@ -190,7 +190,7 @@ static void test_binding_limits(void) {
   g_autoptr(LsArena) arena = ls_arena_new();
   assert_says(solve(arena, &ls_test_transpose, 4096, 4096, high_perf), LS_LIMIT_BUFFER,
               "of 16 KiB");
-  assert_says(solve(arena, &ls_test_add, 2, 8, high_perf), LS_LIMIT_EXTENT, "one tile holds all");
+  assert_says(solve(arena, &ls_test_add, 1, 4, high_perf), LS_LIMIT_EXTENT, "one tile holds all");
   assert_says(solve(arena, &ls_test_row_sum, 16, 256, high_perf), LS_LIMIT_CORES, "cores bind");
   const LsTilingSolution *none = solve(arena, &ls_test_softmax, 8, 4096, LS_SOLVE_DEFAULTS);
   g_assert_cmpint(none->pick.cost.fit, ==, LS_FIT_OVERFLOWS);

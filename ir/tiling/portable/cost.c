@@ -42,25 +42,44 @@ double ls_operations_count(LsOperations operations) {
   return operations.simple + operations.math;
 }
 
+static int64_t lanes_of(const LsHardware *hardware, LsOperations operations) {
+  int64_t lanes = hardware->vector_bytes / operations.element_bytes;
+  return lanes > 0 ? lanes : 1;
+}
+
 void ls_work_compute(LsWork *work, const LsHardware *hardware, LsOperations operations, double rows,
                      int64_t length) {
-  int64_t lanes = hardware->vector_bytes / operations.element_bytes;
-  lanes = lanes > 0 ? lanes : 1;
-  int64_t vectors = length / lanes, left_over = length % lanes;
-  if (hardware->vector_masks && left_over > 0) {
-    vectors++;
-    left_over = 0;
-  }
-  double each_operation =
-      (double)vectors * hardware->vector_cycles + (double)left_over * hardware->scalar_cycles;
-  double each_element =
-      operations.math * hardware->math_cycles + operations.gathers * hardware->gather_cycles;
-  double links = !operations.is_chain   ? 0
-                 : operations.has_lanes ? (double)(vectors + left_over)
-                                        : (double)length;
-  work->compute_cycles += rows * (hardware->loop_cycles + operations.simple * each_operation +
-                                  (double)length * each_element + links * hardware->reduce_cycles);
+  int64_t lanes = lanes_of(hardware, operations), n_vectors = length / lanes;
+  /* What is left over takes one vector under a mask, or else a shorter one for each binary digit.
+   */
+  for (int64_t rest = length % lanes; rest > 0;
+       rest = hardware->vector_masks ? 0 : rest & (rest - 1))
+    n_vectors++;
+  double each_vector =
+      operations.simple * hardware->vector_cycles + operations.math * hardware->math_cycles;
+  double links = !operations.is_chain ? 0 : (double)(operations.has_lanes ? n_vectors : length);
+  work->compute_cycles += rows * (hardware->loop_cycles + (double)n_vectors * each_vector +
+                                  (double)length * operations.gathers * hardware->gather_cycles +
+                                  links * hardware->reduce_cycles);
   work->operations += rows * (double)length * ls_operations_count(operations);
+}
+
+void ls_work_guard(LsWork *work, const LsHardware *hardware, LsOperations operations,
+                   double elements, double skipped) {
+  if (!hardware->vector_masks)
+    work->compute_cycles +=
+        (elements / (double)lanes_of(hardware, operations) + skipped) * hardware->guard_cycles;
+}
+
+/* Caches choose for themselves what to keep. The larger a tile, the more of it has left the near
+ * one by the time that it is read again, and the more of what it moves is pushed out too early. */
+static double spill_cycles(const LsWork *work, const LsHardware *hardware) {
+  double near = (double)hardware->near_bytes, held = work->buffer_bytes;
+  if (near == 0)
+    return 0;
+  double crowding = fmin(1, held / (double)hardware->buffer_bytes);
+  return hardware->spill_cycles * (work->reused_bytes * held / (held + near) +
+                                   (work->load_bytes + work->store_bytes) * crowding);
 }
 
 int64_t ls_cores_with_work(double jobs, int64_t cores) {
@@ -73,7 +92,7 @@ LsCost ls_work_cost(const LsWork *work, const LsHardware *hardware, int64_t core
       .fit = work->buffer_bytes <= (double)hardware->buffer_bytes ? LS_FIT_YES : LS_FIT_OVERFLOWS,
       .load_cycles = share * (work->load_overhead +
                               work->load_bytes / fmin(hardware->load_bytes_per_cycle, shared_rate)),
-      .compute_cycles = share * work->compute_cycles,
+      .compute_cycles = share * (work->compute_cycles + spill_cycles(work, hardware)),
       .store_cycles =
           share * (work->store_overhead +
                    work->store_bytes / fmin(hardware->store_bytes_per_cycle, shared_rate)),

@@ -21,14 +21,15 @@ enum {
 typedef struct {
   int64_t cores;
   int64_t buffer_bytes; /* the local buffer (UB) of one core */
+  int64_t near_bytes;   /* a faster cache in front of it; 0 if there is none */
   int64_t align_bytes;
   int64_t vector_bytes;
   bool double_buffer, vector_masks;
   double load_bytes_per_cycle, store_bytes_per_cycle; /* of one core */
   double memory_bytes_per_cycle;                      /* of all cores together */
-  double transfer_cycles, run_cycles;
-  double vector_cycles, scalar_cycles, math_cycles, reduce_cycles, gather_cycles, loop_cycles;
-  double launch_cycles, core_cycles;
+  double transfer_cycles, run_cycles, spill_cycles;
+  double vector_cycles, math_cycles, reduce_cycles, gather_cycles, loop_cycles;
+  double guard_cycles, launch_cycles, core_cycles;
 } LsHardware;
 
 /* A tile size for each axis of a problem, and the cores that share the tiles. */
@@ -82,6 +83,7 @@ typedef struct {
   double load_bytes, store_bytes;
   double load_overhead, store_overhead; /* cycles spent on starting transfers and runs */
   double compute_cycles;
+  double reused_bytes; /* read again within a tile */
   double operations, needed_operations;
   double buffer_bytes;
 } LsWork;
@@ -95,6 +97,11 @@ LS_PORTABLE void ls_work_move(LsWork *work, const LsHardware *hardware, const Ls
 /* @rows runs of an innermost loop of @length iterations. */
 LS_PORTABLE void ls_work_compute(LsWork *work, const LsHardware *hardware, LsOperations operations,
                                  double rows, int64_t length);
+
+/* The guards of a loop that has a tail: a test for each vector of @elements, and one for each of
+ * the @skipped ones. A machine with masks has no need of them. */
+LS_PORTABLE void ls_work_guard(LsWork *work, const LsHardware *hardware, LsOperations operations,
+                               double elements, double skipped);
 
 /* The measure of `operations` and `needed_operations`, for one element. */
 LS_PORTABLE double ls_operations_count(LsOperations operations);

@@ -27,6 +27,7 @@ typedef struct {
   LsReaches reaches;
   int element_bytes;
   bool is_loaded, is_stored;
+  int reuses; /* how often a tile comes back to it */
 } LsKernelTensor;
 
 typedef struct {
