@@ -45,6 +45,7 @@ foreach suite, tests : {'ir': ir_tests, 'render': render_tests}
   endforeach
 endforeach
 
+subdir('bench')
 subdir('cli')
 subdir('course')
 subdir('graph')

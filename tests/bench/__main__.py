@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tests.bench.race import Row, Setting, best_figures
 
-MODULES = ["kernels", "fusion", "dumps", "window"]
+MODULES = ["kernels", "fusion", "dumps", "window", "schedules", "tiling"]
 """Each lists its benchmarks in ROWS."""
 
 
