@@ -48,18 +48,20 @@ static void stop_interrupter(Interrupter *self) {
   g_main_context_unref(self->context);
 }
 
-/* On a terminal one line is redrawn; a log gets a line as each kernel starts. */
+/* On a terminal one line is redrawn. A log gets a line at the start, and one every so often. */
 static void show_progress(const char *kernel, int done, int total, void *data) {
+  enum {
+    LOG_PERIOD = 20
+  };
   LsCli *cli = data;
   gboolean redraws = cli->err.width > 0;
   if (redraws)
     g_string_append(cli->err.text, "\r\033[K");
-  if (redraws && done < total)
-    ls_terminal_print(&cli->err, LS_STYLE_DIM, "timing %s: %d%% (Ctrl+C stops)", kernel,
+  if (done < total && (redraws || done % LOG_PERIOD == 0)) {
+    ls_terminal_print(&cli->err, LS_STYLE_DIM, "timing the candidates of %s: %d%%", kernel,
                       100 * done / total);
-  if (!redraws && done == 0) {
-    ls_terminal_print(&cli->err, LS_STYLE_PLAIN, "timing the candidates of %s", kernel);
-    ls_terminal_newline(&cli->err);
+    if (!redraws)
+      ls_terminal_newline(&cli->err);
   }
   ls_cli_flush(cli);
 }

@@ -66,6 +66,7 @@ static void solve_as(const LsDraftContext *context, LsDraft *draft, LsDraft *hom
       problem ? ls_tiling_solve(arena, problem, context->solve, context->cancellable) : NULL;
   if (!solution)
     return;
+  draft->recomputes = recomputes;
   kernel->plan = plan;
   kernel->problem = problem;
   kernel->solution = solution;

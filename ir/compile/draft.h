@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   LsKernel kernel; /* its `func` is the one that the latest stage has left */
   LsScheduler inlined;
+  gboolean recomputes; /* it inlines more than usual, to fit the buffer */
 } LsDraft;
 
 /* With a function, and nothing else yet. */

@@ -47,6 +47,20 @@ static void mark_lifted(LsCompiler *self, LsOperators operators, const char *rea
   }
 }
 
+/* Fusion gave its reasons before it was known that whole rows would not fit. */
+static void mark_recomputed(LsCompiler *self, const LsPlan *plan) {
+  LsDecisions decisions = self->result->decisions;
+  for (int i = 0; i < decisions.len; i++) {
+    LsDecision *decision = &decisions.items[i];
+    if (!decision->shared && ls_list_has(plan->inlined, decision->first) &&
+        decision->first->consumers.len > 1)
+      decision->reason =
+          ls_format(self->arena,
+                    "`%s` is computed again wherever it is read, since a tile of it would not fit",
+                    decision->first->name);
+  }
+}
+
 int ls_compiler_lift(LsCompiler *self) {
   LsArena *arena = self->arena;
   gboolean may_lift = !ls_flags_get(&self->result->flags, LS_FLAG_DISABLE_LIFTING);
@@ -62,6 +76,8 @@ int ls_compiler_lift(LsCompiler *self) {
     if (kernel->block && !(objection && may_lift)) {
       kernel->reason = objection ? ls_format(arena, "lifting is disabled, although %s", objection)
                                  : compare_cycles(arena, kernel);
+      if (draft->recomputes)
+        mark_recomputed(self, kernel->plan);
       ls_list_push(arena, &self->drafts, draft);
       continue;
     }

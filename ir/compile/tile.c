@@ -27,6 +27,7 @@ static void measure(LsCompiler *self, LsKernel *kernel) {
   options.progress = report_progress;
   options.progress_data = &(Progress){&self->options, kernel->name};
   options.cancellable = self->options.cancellable;
+  report_progress(0, 1, options.progress_data);
   g_autoptr(GError) error = NULL;
   const LsTilingSolution *tuned =
       ls_tiling_tune(self->arena, kernel->problem, kernel->solution, options, &error);

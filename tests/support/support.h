@@ -4,6 +4,8 @@
 
 #include "ir/timeline/timeline.h"
 
+#include <gio/gio.h>
+
 /* The result lives until the test ends. */
 const char *ls_test_path(const char *relative);
 
@@ -30,3 +32,7 @@ typedef struct {
 /* Runs the built `loopscope` in the repository's root, with no display and with @input (or nothing)
  * on standard input. The arguments end in NULL; the result lives until the test ends. */
 LsTestRun ls_test_loopscope(const char *input, ...) G_GNUC_NULL_TERMINATED;
+
+/* The same in @folder; and only starting it there, with pipes for its three streams. */
+LsTestRun ls_test_loopscope_in(const char *folder, const char *input, LsStrings arguments);
+GSubprocess *ls_test_start_loopscope(const char *folder, LsStrings arguments);
