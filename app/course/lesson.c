@@ -243,7 +243,7 @@ static void read_file(Reader *reader, const char *text) {
   for (const char *at = text; *at; at++)
     if (*at == '\n' || at > end + strlen(FENCE))
       g_string_append_c(body, *at);
-  cmark_node *document = cmark_parse_document(body->str, body->len, CMARK_OPT_DEFAULT);
+  cmark_node *document = cmark_parse_document(body->str, body->len, CMARK_OPT_SMART);
   read_sections(reader, document);
   cmark_node_free(document);
 }

@@ -8,8 +8,6 @@
 #include "ir/exec/plain.h"
 #include "render/diff/live-region.h"
 
-#include <string.h>
-
 #define COUNT "%" G_GINT64_FORMAT
 
 LsSpecimen ls_specimen_of(LsArena *arena, const LsTimeline *timeline, GCancellable *cancellable) {
@@ -125,19 +123,19 @@ static LsReading measure_spread(const LsSpecimen *specimen, LsStrings args) {
   if (!nest.block)
     return no_such_block(specimen, args.items[0]);
   gint64 spread = 1;
-  int n_loops = 0;
+  LsStrings kinds = {0};
   for (int i = 0; i < nest.loops.len; i++) {
     if (!g_pattern_match_simple(kind, kind_of(nest.loops.items[i])))
       continue;
     spread = MIN(spread * nest.extents.items[i], G_MAXINT32);
-    n_loops++;
+    if (kinds.len == 0 || !g_str_equal(ls_list_last(kinds), kind_of(nest.loops.items[i])))
+      ls_list_push(specimen->arena, &kinds, kind_of(nest.loops.items[i]));
   }
   const char *name = nest.block->block.name;
-  const char *word = ls_strndup(specimen->arena, kind, strcspn(kind, "*"));
-  if (n_loops == 0)
-    return ls_reading(specimen, 1, "`%s` lies in no %s loop", name, word);
+  if (kinds.len == 0)
+    return ls_reading(specimen, 1, "`%s` lies in no %s loop", name, kind);
   return ls_reading(specimen, spread, "`%s` is spread over " COUNT " %s iteration%s", name, spread,
-                    word, ls_plural(spread, "s"));
+                    ls_strings_join(specimen->arena, kinds, " and "), ls_plural(spread, "s"));
 }
 
 static LsReading measure_guards(const LsSpecimen *specimen, LsStrings args G_GNUC_UNUSED) {
@@ -176,8 +174,11 @@ static LsReading measure_temporaries(const LsSpecimen *specimen, LsStrings args)
   LsStrings names = {0};
   LS_EACH (buffer, buffers)
     ls_list_push(arena, &names, ls_format(arena, "`%s`", buffer->name));
-  return ls_reading(specimen, names.len, "%d temporar%s%s%s", names.len,
-                    names.len == 1 ? "y" : "ies", names.len ? ": " : "",
+  const char *place = *args.items[0] == '@' && names.len == 0
+                          ? ls_format(arena, " in %s", ls_describe_buffers(arena, args.items[0]))
+                          : "";
+  return ls_reading(specimen, names.len, "%d temporar%s%s%s%s", names.len,
+                    names.len == 1 ? "y" : "ies", place, names.len ? ": " : "",
                     ls_strings_join(arena, names, ", "));
 }
 

@@ -31,7 +31,7 @@ static void test_measures(void) {
       {"loops(Z) != 1", FALSE, "there is no block `Z`"},
       {"spread(Y, parallel) == 3", TRUE, "`Y` is spread over 3 parallel iterations"},
       {"spread(*, serial) == 24", TRUE},
-      {"spread(Y, threadIdx*) > 1", FALSE, "`Y` lies in no threadIdx loop"},
+      {"spread(Y, threadIdx*) > 1", FALSE, "`Y` lies in no threadIdx* loop"},
       {"guards() == 2", TRUE, "2 guards"},
       {"nests() == 1", TRUE, "1 loop nest"},
       {"temporaries(*) == 1", TRUE, "1 temporary: `E_local`"},

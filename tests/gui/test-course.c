@@ -23,7 +23,8 @@ static void test_finishing_a_lesson(Driver *driver) {
   g_assert_true(driver_shows("Y lies in loops of 4 × 6"));
   g_assert_true(driver_shows("0 of 2 met"));
 
-  driver_send(driver, "type 'one = sch.fuse(i, j)\n'");
+  driver_send(driver, "type 'one = sch.fuse(i, j)'");
+  driver_press(driver, "Return");
   g_assert_true(driver_shows("1 of 2 met"));
   g_assert_false(driver_shows("Next Lesson"));
   driver_send(driver, "type 'sch.parallel(one)'");
@@ -42,7 +43,7 @@ static void test_finishing_a_lesson(Driver *driver) {
 
 static void test_hints_and_solution(Driver *driver) {
   open_lesson(driver, "reorder-and-locality");
-  driver_press(driver, "alt+h");
+  driver_click(driver, "Hint");
   g_assert_true(driver_shows("Hint 1 of 3"));
   g_assert_false(driver_shows("Hint 2 of 3"));
   driver_click(driver, "Another Hint");
@@ -80,7 +81,7 @@ static void test_progress_that_cannot_be_saved(Driver *driver) {
 
 static void test_from_a_diagnostic(Driver *driver) {
   open_lesson(driver, "loops-and-blocks");
-  driver_send(driver, "type 'sch.reorder(i, i)\n'");
+  driver_send(driver, "type 'sch.reorder(i, i)'");
   driver_click(driver, "Why?");
   driver_click(driver, "Lesson: Reorder and locality");
   g_assert_true(driver_shows("Lesson 3 of"));

@@ -33,7 +33,7 @@ struct _LsFigureView {
   GtkScrolledWindow *scroller;
   GtkDrawingArea *area;
   GtkLabel *obstacle, *caption;
-  GtkWidget *controls;
+  GtkWidget *controls, *scale;
   GtkToggleButton *play;
   GtkAdjustment *frame;
 
@@ -213,6 +213,7 @@ static void ls_figure_view_class_init(LsFigureViewClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsFigureView, obstacle);
   gtk_widget_class_bind_template_child(widget_class, LsFigureView, caption);
   gtk_widget_class_bind_template_child(widget_class, LsFigureView, controls);
+  gtk_widget_class_bind_template_child(widget_class, LsFigureView, scale);
   gtk_widget_class_bind_template_child(widget_class, LsFigureView, play);
   gtk_widget_class_bind_template_child(widget_class, LsFigureView, frame);
   gtk_widget_class_bind_template_callback(widget_class, on_scrubbed);
@@ -220,8 +221,19 @@ static void ls_figure_view_class_init(LsFigureViewClass *klass) {
   gtk_widget_class_bind_template_callback(widget_class, update_timer);
 }
 
+/* The wheel is for the page, even while the slider passes under the pointer. */
+static void ignore_wheel(GtkWidget *widget) {
+  g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+  for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+    g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+    if (GTK_IS_EVENT_CONTROLLER_SCROLL(controller))
+      gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(controller), GTK_PHASE_NONE);
+  }
+}
+
 static void ls_figure_view_init(LsFigureView *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
+  ignore_wheel(self->scale);
   gtk_drawing_area_set_draw_func(self->area, draw, self, NULL);
   ls_watch(gtk_scrolled_window_get_hadjustment(self->scroller), "notify::page-size", on_resize,
            self);

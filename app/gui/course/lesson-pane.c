@@ -55,9 +55,9 @@ static void on_lesson_changed(LsLessonPane *self) {
   gtk_widget_set_visible(GTK_WIDGET(self), lesson != NULL);
   if (!lesson)
     return;
-  g_autofree char *position = g_strdup_printf("Lesson %d of %d", position_of(self->tutor) + 1,
+  g_autofree char *position = g_strdup_printf("_Lesson %d of %d", position_of(self->tutor) + 1,
                                               ls_tutor_get_course(self->tutor)->lessons.len);
-  gtk_label_set_text(self->position, position);
+  gtk_label_set_text_with_mnemonic(self->position, position);
   gtk_label_set_text(self->title, lesson->title);
   ls_box_append_prose(self->text, self->tutor, lesson->text);
   ls_box_append_prose(self->afterwards, self->tutor, lesson->afterwards);
@@ -83,7 +83,7 @@ static void on_progress_changed(LsLessonPane *self) {
     add_hint(self, lesson);
   gtk_widget_set_visible(GTK_WIDGET(self->hints), self->n_hints > 0);
   gtk_widget_set_visible(self->solution, progress.saw_solution);
-  gtk_button_set_label(self->help, self->n_hints == lesson->hints.len ? "Show the S_olution"
+  gtk_button_set_label(self->help, self->n_hints == lesson->hints.len ? "S_how the Solution"
                                    : self->n_hints > 0                ? "Another _Hint"
                                                                       : "_Hint");
 }
@@ -144,7 +144,7 @@ static void on_graded(LsLessonPane *self) {
   gboolean passes = grade && grade->passes;
   gboolean is_last = position_of(self->tutor) + 1 == ls_tutor_get_course(self->tutor)->lessons.len;
   gtk_widget_set_visible(self->onward, passes);
-  gtk_button_set_label(GTK_BUTTON(self->onward), is_last ? "All _Lessons" : "_Next Lesson");
+  gtk_button_set_label(GTK_BUTTON(self->onward), is_last ? "_All Lessons" : "_Next Lesson");
   gtk_actionable_set_action_name(GTK_ACTIONABLE(self->onward),
                                  is_last ? "win.course" : "win.next-lesson");
   /* It stays from then on, since it invites experiments. */

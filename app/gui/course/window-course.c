@@ -6,6 +6,7 @@
 enum {
   STEPS_HEIGHT = 170,
   SIDEBAR_WIDTH = 440,
+  LESSON_WIDTH = 370,
 };
 
 static void show_course(LsWindow *self, LsCourse *course) {
@@ -163,6 +164,19 @@ static void arrange_panes(LsWindow *self, gboolean for_lesson) {
     self->usual_steps_height = self->usual_sidebar_width = 0;
 }
 
+static void widen(GtkPaned *paned, int width) {
+  gtk_paned_set_position(paned, MAX(gtk_paned_get_position(paned), width));
+}
+
+/* A view that needs much room pushes the dividers aside, and they do not come back by themselves.
+ */
+static void on_view_changed(LsWindow *self) {
+  if (!ls_tutor_get_lesson(self->tutor))
+    return;
+  widen(GTK_PANED(gtk_widget_get_parent(GTK_WIDGET(self->lesson_pane))), LESSON_WIDTH);
+  widen(self->sidebar_split, SIDEBAR_WIDTH);
+}
+
 static void on_lesson_changed(LsWindow *self) {
   const LsLesson *lesson = ls_tutor_get_lesson(self->tutor);
   enable_actions(self);
@@ -215,6 +229,7 @@ void ls_window_init_course(LsWindow *self) {
   ls_lesson_pane_bind(self->lesson_pane, self->tutor);
   ls_watch(self->tutor, "lesson-changed", on_lesson_changed, self);
   ls_watch(self->tutor, "failed", on_failed, self);
+  ls_watch(self->views, "notify::visible-child", on_view_changed, self);
   enable_actions(self);
   LS_EACH (lesson, ls_built_in_course()->lessons)
     ls_menu_append_plain(self->lessons_menu, lesson->title, "win.lesson",
