@@ -4,6 +4,7 @@
 #include "app/course/progress.h"
 #include "app/course/review.h"
 #include "ir/load/decode.h"
+#include "ir/text/amounts.h"
 
 #include <string.h>
 
@@ -46,8 +47,8 @@ static LsExit check_lessons(LsCli *cli, const LsCourse *course, const LsLesson *
     n_faulty += faults.len > 0;
   }
   ls_terminal_print(&cli->out, LS_STYLE_BOLD | (n_faulty ? LS_STYLE_RED : LS_STYLE_GREEN),
-                    "%d of %d lesson%s %s sound", n_checked - n_faulty, n_checked,
-                    ls_plural(n_checked, "s"), n_checked == 1 ? "is" : "are");
+                    "%d of %s %s sound", n_checked - n_faulty,
+                    ls_counted(cli->arena, n_checked, "lesson"), n_checked == 1 ? "is" : "are");
   ls_terminal_newline(&cli->out);
   return n_faulty > 0 ? LS_EXIT_ERRORS : LS_EXIT_OK;
 }

@@ -1,6 +1,7 @@
 /* `loopscope report` */
 #include "render/report/report.h"
 #include "app/cli/commands.h"
+#include "ir/core/write-file.h"
 
 #include <glib/gstdio.h>
 
@@ -33,7 +34,7 @@ LsExit ls_command_report(LsCli *cli) {
   g_autoptr(GError) error = NULL;
   if (g_str_equal(output, "-"))
     g_string_append(cli->out.text, report.html);
-  else if (!ls_report_save(&report, output, &error))
+  else if (!ls_write_file(output, report.html, -1, &error))
     return ls_cli_fail(cli, "%s", error->message);
   if (report.omission)
     ls_cli_fail(cli, "the report lacks graphs: %s", report.omission);

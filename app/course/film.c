@@ -211,8 +211,8 @@ LsSketch *ls_film_sketch(LsArena *arena, const LsFilm *film, int frame, double w
   LsSketch *sketch = scene.sketch;
   sketch->title = ls_format(arena, "Store %d of %d", frame + 1, film->ends.len);
   if (scene.cache.n_lines > 0)
-    sketch->title = ls_format(arena, "%s: %d miss%s so far", sketch->title, scene.n_misses,
-                              ls_plural(scene.n_misses, "es"));
+    sketch->title =
+        ls_format(arena, "%s: %s so far", sketch->title, ls_misses_text(arena, scene.n_misses));
   ls_sketch_text(sketch, (LsGraphBox){MARGIN, MARGIN / 2, width - 2 * MARGIN, LINE}, sketch->title,
                  TEXT_SIZE, 0, palette->text);
   double bottom = draw_grids(&scene, film->buffers, MARGIN / 2 + LINE);

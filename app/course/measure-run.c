@@ -2,6 +2,7 @@
 
 #include "ir/core/walk.h"
 #include "ir/exec/run.h"
+#include "ir/text/amounts.h"
 #include "ir/verify/samples.h"
 
 enum {
@@ -76,14 +77,13 @@ static const char *run(const LsSpecimen *specimen, Watch *watch) {
   return obstacle ? ls_format(arena, "the program cannot be run: %s", obstacle) : NULL;
 }
 
-/* @noun is in the singular, and @ending makes its plural. */
 static LsReading measure(const LsSpecimen *specimen, Watch watch, const char *noun,
-                         const char *ending, const char *rest) {
+                         const char *rest) {
   const char *obstacle = run(specimen, &watch);
   if (obstacle)
     return (LsReading){.account = obstacle};
-  return ls_reading(specimen, watch.total, "%" G_GINT64_FORMAT " %s%s%s", watch.total, noun,
-                    ls_plural(watch.total, ending), rest);
+  return ls_reading(specimen, watch.total, "%s%s", ls_counted(specimen->arena, watch.total, noun),
+                    rest);
 }
 
 static int weigh_access(const Watch *self, const LsAccessSite *site) {
@@ -103,12 +103,12 @@ static const char *of_buffers(const LsSpecimen *specimen, const char *word, cons
 }
 
 LsReading ls_measure_reads(const LsSpecimen *specimen, LsStrings args) {
-  return measure(specimen, (Watch){.weigh = weigh_read, .pattern = args.items[0]}, "read", "s",
+  return measure(specimen, (Watch){.weigh = weigh_read, .pattern = args.items[0]}, "read",
                  of_buffers(specimen, "of", args.items[0]));
 }
 
 LsReading ls_measure_writes(const LsSpecimen *specimen, LsStrings args) {
-  return measure(specimen, (Watch){.weigh = weigh_write, .pattern = args.items[0]}, "write", "s",
+  return measure(specimen, (Watch){.weigh = weigh_write, .pattern = args.items[0]}, "write",
                  of_buffers(specimen, "to", args.items[0]));
 }
 
@@ -132,7 +132,7 @@ static int weigh_calls(const Watch *self, const LsAccessSite *site) {
 
 LsReading ls_measure_evaluations(const LsSpecimen *specimen, LsStrings args) {
   return measure(specimen, (Watch){.weigh = weigh_calls, .pattern = args.items[0]}, "evaluation",
-                 "s", ls_format(specimen->arena, " of `%s`", args.items[0]));
+                 ls_format(specimen->arena, " of `%s`", args.items[0]));
 }
 
 static gboolean is_jump(Watch *self, LsAccess access) {
@@ -152,7 +152,7 @@ static gboolean is_jump(Watch *self, LsAccess access) {
 LsReading ls_measure_jumps(const LsSpecimen *specimen, LsStrings args) {
   return measure(specimen,
                  (Watch){.weigh = weigh_access, .counts = is_jump, .pattern = args.items[0]},
-                 "jump", "s", of_buffers(specimen, "in", args.items[0]));
+                 "jump", of_buffers(specimen, "in", args.items[0]));
 }
 
 static gboolean is_miss(Watch *self, LsAccess access) {
@@ -163,7 +163,10 @@ LsReading ls_measure_misses(const LsSpecimen *specimen, LsStrings args) {
   LsToyCache cache = {g_ascii_strtoll(args.items[0], NULL, 10),
                       g_ascii_strtoll(args.items[1], NULL, 10)};
   Watch watch = {.weigh = weigh_access, .counts = is_miss, .pattern = "*", .cache = cache};
-  return measure(specimen, watch, "miss", "es", "");
+  const char *obstacle = run(specimen, &watch);
+  if (obstacle)
+    return (LsReading){.account = obstacle};
+  return ls_reading(specimen, watch.total, "%s", ls_misses_text(specimen->arena, watch.total));
 }
 
 static gboolean record(Watch *self, LsAccess access) {

@@ -6,6 +6,7 @@
 #include "ir/compile/compile.h"
 #include "ir/core/walk.h"
 #include "ir/exec/plain.h"
+#include "ir/text/amounts.h"
 #include "render/diff/live-region.h"
 
 #define COUNT "%" G_GINT64_FORMAT
@@ -30,8 +31,9 @@ LsReading ls_reading(const LsSpecimen *specimen, gint64 value, const char *forma
   return reading;
 }
 
-const char *ls_plural(gint64 count, const char *ending) {
-  return count == 1 ? "" : ending;
+static LsReading counted(const LsSpecimen *specimen, gint64 count, const char *noun,
+                         const char *rest) {
+  return ls_reading(specimen, count, "%s%s", ls_counted(specimen->arena, count, noun), rest);
 }
 
 gboolean ls_buffer_matches(const LsBuffer *buffer, const char *pattern) {
@@ -134,8 +136,10 @@ static LsReading measure_spread(const LsSpecimen *specimen, LsStrings args) {
   const char *name = nest.block->block.name;
   if (kinds.len == 0)
     return ls_reading(specimen, 1, "`%s` lies in no %s loop", name, kind);
-  return ls_reading(specimen, spread, "`%s` is spread over " COUNT " %s iteration%s", name, spread,
-                    ls_strings_join(specimen->arena, kinds, " and "), ls_plural(spread, "s"));
+  const char *noun =
+      ls_format(specimen->arena, "%s iteration", ls_strings_join(specimen->arena, kinds, " and "));
+  return ls_reading(specimen, spread, "`%s` is spread over %s", name,
+                    ls_counted(specimen->arena, spread, noun));
 }
 
 static LsReading measure_guards(const LsSpecimen *specimen, LsStrings args G_GNUC_UNUSED) {
@@ -144,7 +148,7 @@ static LsReading measure_guards(const LsSpecimen *specimen, LsStrings args G_GNU
   LsStmts blocks = all_of(specimen, LS_STMT_BLOCK);
   LS_EACH (block, blocks)
     count += block->block.predicate != NULL;
-  return ls_reading(specimen, count, "%d guard%s", count, ls_plural(count, "s"));
+  return counted(specimen, count, "guard", "");
 }
 
 static gboolean count_outer_loop(const LsStmt *stmt, void *count) {
@@ -155,7 +159,7 @@ static gboolean count_outer_loop(const LsStmt *stmt, void *count) {
 static LsReading measure_nests(const LsSpecimen *specimen, LsStrings args G_GNUC_UNUSED) {
   int count = 0;
   ls_stmt_walk(specimen->func->root, count_outer_loop, &count);
-  return ls_reading(specimen, count, "%d loop nest%s", count, ls_plural(count, "s"));
+  return counted(specimen, count, "loop nest", "");
 }
 
 static LsBuffers temporaries(const LsTree *tree, LsArena *arena, const char *pattern) {
@@ -196,7 +200,7 @@ static LsReading measure_live(const LsSpecimen *specimen, LsStrings args) {
   }
   const char *place =
       g_str_equal(args.items[0], "*") ? "temporaries" : ls_describe_buffers(arena, args.items[0]);
-  return ls_reading(specimen, total, COUNT " element%s in %s", total, ls_plural(total, "s"), place);
+  return counted(specimen, total, "element", ls_format(arena, " in %s", place));
 }
 
 static LsReading measure_accumulator_bits(const LsSpecimen *specimen,
@@ -222,15 +226,15 @@ static LsReading measure_intrinsic_calls(const LsSpecimen *specimen, LsStrings a
     if (block->block.meaning)
       calls += nest_of(specimen, block).iterations;
   gint64 count = MIN(calls, G_MAXINT32);
-  return ls_reading(specimen, count, COUNT " call%s of an intrinsic", count, ls_plural(count, "s"));
+  return counted(specimen, count, "call", " of an intrinsic");
 }
 
 static LsReading measure_diagnostics(const LsSpecimen *specimen, LsStrings args) {
   int count = 0;
   LS_EACH (diag, specimen->timeline->diagnostics)
     count += g_pattern_match_simple(args.items[0], diag->code->name);
-  return ls_reading(specimen, count, "%d problem%s of the kind `%s`", count, ls_plural(count, "s"),
-                    args.items[0]);
+  return counted(specimen, count, "problem",
+                 ls_format(specimen->arena, " of the kind `%s`", args.items[0]));
 }
 
 /* Of the kernels that were tiled, the one that takes the most cycles. */
@@ -251,7 +255,7 @@ static LsReading measure_kernels(const LsSpecimen *specimen, LsStrings args G_GN
   if (!compilation)
     return (LsReading){.account = "nothing has been compiled"};
   int count = compilation->kernels.len;
-  return ls_reading(specimen, count, "%d kernel%s", count, ls_plural(count, "s"));
+  return counted(specimen, count, "kernel", "");
 }
 
 static LsReading measure_cores(const LsSpecimen *specimen, LsStrings args G_GNUC_UNUSED) {
@@ -259,7 +263,7 @@ static LsReading measure_cores(const LsSpecimen *specimen, LsStrings args G_GNUC
   if (!kernel)
     return nothing_tiled;
   gint64 cores = kernel->chosen.cost.cores;
-  return ls_reading(specimen, cores, COUNT " core%s", cores, ls_plural(cores, "s"));
+  return counted(specimen, cores, "core", "");
 }
 
 static LsReading measure_buffer_percent(const LsSpecimen *specimen, LsStrings args G_GNUC_UNUSED) {

@@ -35,7 +35,6 @@ const LsMeasure *ls_measures(int *count);
 /* For the files that implement them. */
 LsReading ls_reading(const LsSpecimen *specimen, gint64 value, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-const char *ls_plural(gint64 count, const char *ending);
 
 /* @pattern is a name in which `*` stands for any text, or `@` and such a pattern for a scope. */
 gboolean ls_buffer_matches(const LsBuffer *buffer, const char *pattern);

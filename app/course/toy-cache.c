@@ -29,3 +29,7 @@ gboolean ls_toy_cache_fetch(LsArena *arena, LsToyCache *cache, LsElement element
   cache->lines.items[0] = line;
   return is_miss;
 }
+
+const char *ls_misses_text(LsArena *arena, gint64 count) {
+  return ls_format(arena, "%" G_GINT64_FORMAT " %s", count, count == 1 ? "miss" : "misses");
+}

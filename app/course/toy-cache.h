@@ -21,3 +21,6 @@ gboolean ls_toy_cache_has(const LsToyCache *cache, LsElement element);
 
 /* Returns whether it was a miss. */
 gboolean ls_toy_cache_fetch(LsArena *arena, LsToyCache *cache, LsElement element);
+
+/* "1 miss", "2 misses" */
+const char *ls_misses_text(LsArena *arena, gint64 count);

@@ -49,11 +49,11 @@ static void link_to_lesson(LsProblemCard *self, const LsCode *code) {
   const LsLesson *lesson = ls_course_find_explanation(ls_built_in_course(), code);
   if (!lesson)
     return;
-  g_autofree char *label = g_strconcat("Lesson: ", lesson->title, NULL);
-  gtk_button_set_label(self->lesson, label);
+  g_autofree char *tooltip = g_strdup_printf("Open the Lesson “%s”", lesson->title);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->lesson), tooltip);
   gtk_actionable_set_action_target(GTK_ACTIONABLE(self->lesson), "s", lesson->name);
   gtk_actionable_set_action_name(GTK_ACTIONABLE(self->lesson), "win.explain");
-  gtk_widget_show(GTK_WIDGET(self->lesson));
+  g_object_bind_property(self->lesson, "sensitive", self->lesson, "visible", G_BINDING_SYNC_CREATE);
 }
 
 GtkWidget *ls_problem_card_new(const LsDiag *diag, int position) {

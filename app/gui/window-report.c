@@ -1,6 +1,7 @@
 /* Exporting the timeline on view as a report. */
 #include "app/gui/support.h"
 #include "app/gui/window-private.h"
+#include "ir/core/write-file.h"
 #include "render/report/report.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ static void write_report(LsArena *arena, void *data, GCancellable *cancellable) 
   if (!report.html)
     return;
   g_autofree char *name = g_filename_display_basename(export->path);
-  if (!ls_report_save(&report, export->path, &error))
+  if (!ls_write_file(export->path, report.html, -1, &error))
     export->outcome = ls_format(arena, "The report was not saved: %s", error->message);
   else if (report.omission)
     export->outcome = ls_format(arena, "Saved %s, without graphs: %s", name, report.omission);

@@ -1,6 +1,5 @@
 #include "render/report/report.h"
 
-#include "ir/core/write-file.h"
 #include "ir/load/fix/deadline.h"
 #include "ir/load/fix/fix.h"
 #include "render/report/diagnostic-html.h"
@@ -236,8 +235,4 @@ LsReport ls_html_report(LsArena *arena, const LsTimeline *timeline, LsReportOpti
   write_footer(&page, html, options.verify);
   g_string_append_printf(html, "</main>\n<script>%s</script>\n</body>\n</html>\n", script);
   return (LsReport){ls_arena_adopt(arena, g_string_free(html, FALSE), g_free), all, page.omission};
-}
-
-gboolean ls_report_save(const LsReport *report, const char *path, GError **error) {
-  return ls_write_file(path, report->html, -1, error);
 }

@@ -17,6 +17,3 @@ typedef struct {
 /* It only reads the timeline, but it verifies, looks for fixes and lays graphs out, so a window
  * calls it from a worker. */
 LsReport ls_html_report(LsArena *arena, const LsTimeline *timeline, LsReportOptions options);
-
-/* Replaces the file all at once. */
-gboolean ls_report_save(const LsReport *report, const char *path, GError **error);

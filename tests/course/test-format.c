@@ -69,6 +69,7 @@ static void test_malformed(void) {
       {"A loop of a few", "> A loop", "a.md:9: a lesson has paragraphs"},
       {"*counting*", "![](x.png)", "a.md:9: a lesson shows no images"},
       {"shows: loops", "shows: cats", "a.md:13: a picture shows "},
+      {"of: yours", "cache: 0, 4", "a.md:14: a cache is two numbers"},
       {"of: yours", "of: mine", "a.md:14: a picture is of yours, start or solution"},
       {"## Goals", "## Aims", "a.md:18: `Aims` is no section"},
       {"- The inner", "The inner", "a.md:20: expected a list of goals"},

@@ -1,5 +1,6 @@
 /* The language of goals, with each measure's value worked out by hand. */
 #include "app/course/condition.h"
+#include "app/course/film.h"
 #include "tests/support/support.h"
 
 #include <string.h>
@@ -66,6 +67,22 @@ static void test_measures(void) {
   }
 }
 
+/* The film ends on the count that the goal measures. */
+static void test_film(void) {
+  g_autoptr(LsArena) arena = ls_arena_new();
+  g_autoptr(LsTimeline) timeline = ls_test_load(script);
+  LsSpecimen specimen = ls_specimen_of(arena, timeline, NULL);
+  const char *obstacle;
+  const LsFilm *film = ls_film_new(&specimen, (LsStrings){0}, (LsToyCache){1, 10}, &obstacle);
+  g_assert_cmpint(film->buffers.len, ==, 3);
+  LsSketch *first = ls_film_sketch(arena, film, 0, 300, FALSE);
+  LsSketch *last = ls_film_sketch(arena, film, film->ends.len - 1, 300, TRUE);
+  g_assert_cmpstr(first->title, ==, "Store 1 of 130: 2 misses so far");
+  g_assert_cmpstr(last->title, ==, "Store 130 of 130: 250 misses so far");
+  g_assert_cmpfloat(first->height, ==, last->height);
+  g_assert_null(ls_film_new(&specimen, LS_LIST_OF(LsStrings, "Z"), (LsToyCache){0}, &obstacle));
+}
+
 static void test_without_a_program(void) {
   g_autoptr(LsArena) arena = ls_arena_new();
   g_autoptr(LsTimeline) timeline = ls_test_load("x = (");
@@ -103,6 +120,7 @@ static void test_bad_conditions(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/goals/measures", test_measures);
+  g_test_add_func("/goals/film", test_film);
   g_test_add_func("/goals/without-a-program", test_without_a_program);
   g_test_add_func("/goals/bad-conditions", test_bad_conditions);
   return g_test_run();

@@ -1,5 +1,6 @@
 /* Taking lessons, and exporting a report. */
 #include "app/gui/course/figure-view.h"
+#include "app/gui/screenshot.h"
 #include "app/gui/window-private.h"
 #include "tests/gui/driver.h"
 #include "tests/support/support.h"
@@ -80,11 +81,15 @@ static void test_progress_that_cannot_be_saved(Driver *driver) {
 }
 
 static void test_from_a_diagnostic(Driver *driver) {
-  open_lesson(driver, "loops-and-blocks");
-  driver_send(driver, "type 'sch.reorder(i, i)'");
-  driver_click(driver, "Why?");
-  driver_click(driver, "Lesson: Reorder and locality");
-  g_assert_true(driver_shows("Lesson 3 of"));
+  driver_open_fixture(driver, "stages/half-precision-sum.py");
+  driver_click(driver, "Lesson");
+  GtkApplication *application = gtk_window_get_application(GTK_WINDOW(driver->window));
+  GList *windows = gtk_application_get_windows(application);
+  g_assert_cmpuint(g_list_length(windows), ==, 2);
+  LsWindow *other = windows->data == driver->window ? windows->next->data : windows->data;
+  ls_window_settle(GTK_WINDOW(other));
+  g_assert_cmpstr(ls_tutor_get_lesson(other->tutor)->name, ==, "mixed-precision");
+  gtk_window_destroy(GTK_WINDOW(other));
 }
 
 static void test_teachers_folder(Driver *driver) {

@@ -15,6 +15,7 @@
 #define SMALLEST_SCALE 0.68
 
 enum {
+  SCROLLBAR_HEIGHT = 20,
   ROUND_MS = 24000, /* for all the frames, within the limits below */
   QUICKEST_FRAME_MS = 140,
   SLOWEST_FRAME_MS = 700,
@@ -95,6 +96,9 @@ static void fit_size(void *data) {
   if (layout) {
     width = layout->width * scale_of(self) + 2 * GRAPH_MARGIN;
     height = layout->height * scale_of(self) + 2 * GRAPH_MARGIN;
+    /* The scrolled window takes the room for its bar from the picture. */
+    if (floor(width) > gtk_widget_get_width(GTK_WIDGET(self->scroller)))
+      height += SCROLLBAR_HEIGHT;
   }
   gtk_drawing_area_set_content_width(self->area, floor(width));
   gtk_drawing_area_set_content_height(self->area, ceil(height));

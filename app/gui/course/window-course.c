@@ -96,21 +96,12 @@ static void activate_lesson(GtkWidget *widget, const char *action, GVariant *nam
                               g_variant_get_string(name, NULL), NULL);
 }
 
-/* From a diagnostic. Unless that is in a lesson, whose script is kept anyway, the window stays as
- * it is and the lesson gets another. */
+/* From a diagnostic, which stays on view while the lesson gets a window of its own. */
 static void activate_explain(GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *name) {
-  LsWindow *self = LS_WINDOW(widget);
-  const LsLesson *current = ls_tutor_get_lesson(self->tutor);
-  if (current == ls_course_find(ls_built_in_course(), g_variant_get_string(name, NULL))) {
-    ls_toast(GTK_WIDGET(self->pages), "That is the lesson on the left.");
-    return;
-  }
-  if (!current) {
-    self = ls_window_new(gtk_window_get_application(GTK_WINDOW(widget)));
-    ls_window_use_memory(self, NULL);
-    gtk_window_present(GTK_WINDOW(self));
-  }
-  activate_lesson(GTK_WIDGET(self), "win.lesson", name);
+  LsWindow *other = ls_window_new(gtk_window_get_application(GTK_WINDOW(widget)));
+  ls_window_use_memory(other, NULL);
+  ls_window_open_course(other, NULL, g_variant_get_string(name, NULL), NULL);
+  gtk_window_present(GTK_WINDOW(other));
 }
 
 static const LsLesson *neighbour(LsWindow *self, int offset) {
@@ -141,6 +132,7 @@ static void activate_replace(GtkWidget *widget, const char *action,
 static void enable_actions(LsWindow *self) {
   GtkWidget *widget = GTK_WIDGET(self);
   gboolean in_lesson = ls_tutor_get_lesson(self->tutor) != NULL;
+  gtk_widget_action_set_enabled(widget, "win.explain", !in_lesson);
   gtk_widget_action_set_enabled(widget, "win.restart-lesson", in_lesson);
   gtk_widget_action_set_enabled(widget, "win.take-solution", in_lesson);
   gtk_widget_action_set_enabled(widget, "win.previous-lesson", neighbour(self, -1) != NULL);
