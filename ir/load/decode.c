@@ -129,6 +129,17 @@ static gboolean is_blank(const char *text, gsize length) {
   return TRUE;
 }
 
+static gboolean has_too_many_lines(const char *text, gsize length, char line_end) {
+  if (length <= LS_MAX_INPUT_LINES)
+    return FALSE;
+  const char *at = text, *end = text + length;
+  for (int i = 0; at && i < LS_MAX_INPUT_LINES; i++) {
+    at = memchr(at, line_end, end - at);
+    at = at ? at + 1 : NULL;
+  }
+  return at && at < end;
+}
+
 const LsSource *ls_decode(LsArena *arena, const char *name, const char *bytes, gsize length,
                           GError **error) {
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
@@ -159,6 +170,11 @@ const LsSource *ls_decode(LsArena *arena, const char *name, const char *bytes, g
     return NULL;
   }
   gboolean has_old_line_ends = !memchr(text, '\n', length) && memchr(text, '\r', length);
+  if (has_too_many_lines(text, length, has_old_line_ends ? '\r' : '\n')) {
+    g_set_error(error, LS_LOAD_ERROR, LS_LOAD_ERROR_TOO_LARGE,
+                "%s: the file is longer than the limit of %d lines", name, LS_MAX_INPUT_LINES);
+    return NULL;
+  }
   if (!has_old_line_ends && !memchr(text, '\033', length) && is_utf8(text, length))
     return ls_source_new(arena, name, text, length);
   g_autoptr(GString) mended = mend_utf8(text, length);

@@ -6,7 +6,8 @@
 #include <gio/gio.h>
 
 enum {
-  LS_MAX_INPUT_MEGABYTES = 256
+  LS_MAX_INPUT_MEGABYTES = 256,
+  LS_MAX_INPUT_LINES = 20 * 1000 * 1000,
 };
 
 /* Reads a file, or standard input for "-". Errors are of LS_LOAD_ERROR. */

@@ -133,6 +133,12 @@ def test_a_huge_file_is_not_read(loopscope):
     assert done.returncode == 2
 
 
+def test_lines_are_counted(loopscope):
+    done = loopscope("steps", loopscope.write("input", "\n" * 20_000_000 + "x"))
+    assert "input/too-large" in done.stderr and "20000000 lines" in done.stderr
+    assert done.returncode == 2
+
+
 def test_an_endless_device_is_not_read(loopscope):
     done = loopscope("steps", "/dev/zero")
     assert "input/too-large" in done.stderr
