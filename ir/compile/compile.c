@@ -80,11 +80,11 @@ static void find_operators(LsCompiler *self) {
   self->result->first_step = self->step;
 }
 
-static const char *fresh_name(const LsCompiler *self, int *number) {
-  const char *name = ls_format(self->arena, "fused_%d", (*number)++);
+const char *ls_compiler_fresh_name(LsCompiler *self) {
+  const char *name = ls_format(self->arena, "fused_%d", self->n_names++);
   LS_EACH (op, self->result->operators)
     if (g_str_equal(op->name, name))
-      return fresh_name(self, number);
+      return ls_compiler_fresh_name(self);
   return name;
 }
 
@@ -104,11 +104,11 @@ static void fuse(LsCompiler *self) {
 
   /* Fusions of one operator are as a rule lifted, so they take the last numbers. */
   const char **names = ls_new_array(arena, const char *, fusion.groups.len + 1);
-  for (int is_single = 0, number = 0; is_single <= 1; is_single++)
+  for (int is_single = 0; is_single <= 1; is_single++)
     for (int i = 0; i < fusion.groups.len; i++)
       if (!fusion.groups.items[i].obstacle &&
           (fusion.groups.items[i].operators.len == 1) == is_single)
-        names[i] = fresh_name(self, &number);
+        names[i] = ls_compiler_fresh_name(self);
   for (int i = 0; i < fusion.groups.len; i++) {
     LsFusedGroup group = fusion.groups.items[i];
     LsDraft *draft = ls_draft_new(
@@ -122,6 +122,8 @@ static void fuse(LsCompiler *self) {
 
 static void lift(LsCompiler *self) {
   int n_lifted = ls_compiler_lift(self);
+  if (g_cancellable_is_cancelled(self->options.cancellable))
+    return;
   if (ls_flags_get(&self->result->flags, LS_FLAG_DISABLE_LIFTING))
     add_stage(self, "lift nothing, as lifting is disabled");
   else if (n_lifted == 0)

@@ -15,6 +15,7 @@ typedef struct {
   LsCompilation *result;
   LsDrafts drafts; /* in the order in which they run */
   int step;        /* the parent of the next */
+  int n_names;
   gboolean has_failed_to_measure;
 } LsCompiler;
 
@@ -22,9 +23,12 @@ typedef struct {
  * alone. */
 LsStep *ls_compiler_add_step(LsCompiler *self, const char *title);
 
+/* The next of "fused_0", "fused_1"... that no operator is called. */
+const char *ls_compiler_fresh_name(LsCompiler *self);
+
 void ls_compiler_warn(LsCompiler *self, LsDiag *diag, int step);
 
-/* Replaces each fused draft that gains nothing by drafts of its operators, and solves all.
+/* Replaces each fused draft that gains nothing by drafts of its parts, and solves all.
  * Returns how many it replaced. */
 int ls_compiler_lift(LsCompiler *self);
 

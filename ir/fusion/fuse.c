@@ -16,7 +16,7 @@ typedef struct {
   LsArena *arena;
   LsOperators operators;
   LsFuseOptions options;
-  Group **groups; /* for each operator */
+  Group **groups; /* by index; NULL for an operator that takes no part */
   guint visit;
   LsDecisions pairs;
 } Fuser;
@@ -40,6 +40,8 @@ static const LsOperator *find_between(Fuser *self, const Group *early, Group *la
     LS_EACH (op, group->operators) {
       LS_EACH (predecessor, op->predecessors) {
         Group *source = group_of(self, predecessor);
+        if (!source)
+          continue;
         if (source == early && group != late)
           return op;
         if (source != early && source->visit != self->visit)
@@ -87,7 +89,10 @@ static const char *find_refusal(Fuser *self, LsArena *scratch, const LsDecision 
     return ls_format(scratch, "`%s` is in another kernel, and must run between them",
                      between->name);
   LsOperators both = merged_operators(scratch, a->operators, b->operators);
-  return ls_plan_new(scratch, both, self->options.plan)->obstacle;
+  const char *obstacle = ls_plan_new(scratch, both, self->options.plan)->obstacle;
+  if (obstacle || !self->options.judge)
+    return obstacle;
+  return self->options.judge(a->operators, b->operators, both, self->options.judge_data);
 }
 
 static gboolean try_pair(Fuser *self, LsDecision *pair) {
@@ -126,7 +131,7 @@ static void list_pairs(Fuser *self) {
   LsArena *arena = self->arena;
   LS_EACH (op, self->operators)
     LS_EACH (predecessor, op->predecessors)
-      if (ls_list_has(predecessor->consumers, op))
+      if (group_of(self, predecessor) && ls_list_has(predecessor->consumers, op))
         add_pair(self, predecessor, op, NULL);
 
   g_autoptr(GHashTable) readers = g_hash_table_new(NULL, NULL);
@@ -186,7 +191,7 @@ static LsDecisions list_decisions(Fuser *self) {
 static Group *find_unlisted_source(const Fuser *self, const Group *group) {
   LS_EACH (op, group->operators)
     LS_EACH (predecessor, op->predecessors)
-      if (group_of(self, predecessor)->visit != self->visit)
+      if (group_of(self, predecessor) && group_of(self, predecessor)->visit != self->visit)
         return group_of(self, predecessor);
   return NULL;
 }
@@ -212,7 +217,8 @@ static LsFusedGroups list_groups(Fuser *self) {
 }
 
 LsFusion ls_fuse(LsArena *arena, LsOperators operators, LsFuseOptions options) {
-  Fuser self = {arena, operators, options, ls_new_array(arena, Group *, operators.len + 1)};
+  int n_indices = operators.len > 0 ? ls_list_last(operators)->index + 1 : 1;
+  Fuser self = {arena, operators, options, ls_new_array(arena, Group *, n_indices)};
   LS_EACH (op, operators) {
     self.groups[op->index] = ls_new(arena, Group);
     ls_list_push(arena, &self.groups[op->index]->operators, op);

@@ -15,6 +15,10 @@ typedef struct {
   /* For each operator: why it must stay unfused, or NULL. May be NULL. */
   const char *const *exclusions;
   GCancellable *cancellable;
+  /* Asked last: why kernels of @a and of @b should not become one of @both, or NULL. May be NULL.
+   */
+  const char *(*judge)(LsOperators a, LsOperators b, LsOperators both, void *data);
+  void *judge_data;
 } LsFuseOptions;
 
 typedef struct {
@@ -28,6 +32,6 @@ typedef struct {
   LsDecisions decisions; /* one for each producer and consumer, then those for shared inputs */
 } LsFusion;
 
-/* Fuses all that can be fused; whether that gains anything is not asked here. If it is cancelled,
- * the result is valid, but fuses less and lacks reasons. */
+/* Fuses all that can be fused and that the judge allows. @operators are a function's, or those of
+ * one fused group. If it is cancelled, the result is valid, but fuses less and lacks reasons. */
 LsFusion ls_fuse(LsArena *arena, LsOperators operators, LsFuseOptions options);

@@ -234,11 +234,31 @@ static void test_what_cannot_fit_is_lifted(void) {
   const LsCompilation *compilation = compile(lifted, "");
   g_assert_cmpstr(kernels_text(lifted->arena, compilation), ==, "a | s");
   g_assert_true(compilation->kernels.items[0]->is_lifted);
-  g_assert_true(g_str_has_prefix(reasons_text(lifted->arena, compilation),
-                                 "lifted a s: `fused_0` is rolled back: its smallest tile needs"));
+  g_assert_true(
+      g_str_has_prefix(reasons_text(lifted->arena, compilation),
+                       "lifted a s: their fusion is rolled back: its smallest tile needs"));
   g_autoptr(LsTimeline) kept = ls_test_load(script);
   g_assert_cmpstr(kernels_text(kept->arena, compile(kept, "--disable_lifting=true")), ==, "a s");
   g_assert_true(ls_diag_is(ls_list_last(kept->diagnostics), "compile/no-fit"));
+}
+
+/* With both reductions in it, a tile would have to hold a whole matrix. */
+static void test_parts_that_gain_stay_fused(void) {
+  g_autoptr(LsTimeline) timeline =
+      ls_test_load("X = te.placeholder((2, 96, 128), name='X')\n"
+                   "r, c = te.reduce_axis((0, 96), name='r'), te.reduce_axis((0, 128), name='c')\n"
+                   "a = te.compute(X.shape, lambda b, i, j: X[b, i, j] * 2, name='a')\n"
+                   "s = te.compute((2, 96), lambda b, i: te.sum(a[b, i, c], axis=c), name='s')\n"
+                   "y = te.compute(X.shape, lambda b, i, j: a[b, i, j] - s[b, i], name='y')\n"
+                   "d = te.compute((2, 128), lambda b, j: te.sum(y[b, r, j], axis=r), name='d')\n"
+                   "f = te.create_prim_func([X, y, d])\n");
+  const LsCompilation *compilation = compile(timeline, "");
+  g_assert_cmpstr(timeline->steps.items[2]->title, ==, "fuse into 1 kernel");
+  g_assert_cmpstr(kernels_text(timeline->arena, compilation), ==, "a s y | d");
+  g_assert_true(!compilation->kernels.items[0]->is_lifted &&
+                compilation->kernels.items[1]->is_lifted);
+  g_assert_nonnull(strstr(reasons_text(timeline->arena, compilation), "lifted y d"));
+  assert_same_values(timeline);
 }
 
 static void test_cancelled(void) {
@@ -262,6 +282,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/compile/siblings", test_candidates_are_siblings);
   g_test_add_func("/compile/long-rows", test_long_rows_are_recomputed);
   g_test_add_func("/compile/no-fit", test_what_cannot_fit_is_lifted);
+  g_test_add_func("/compile/parts", test_parts_that_gain_stay_fused);
   g_test_add_func("/compile/cancelled", test_cancelled);
   return g_test_run();
 }
