@@ -4,6 +4,7 @@
 #include "ir/core/suggest.h"
 
 #include <locale.h>
+#include <malloc.h>
 #include <string.h>
 
 static const LsCommand commands[] = {
@@ -93,8 +94,18 @@ static LsExit run_subcommand(const LsCommand *command, char **argv) {
   return ls_cli_run(command, argv);
 }
 
+/* A dump's snapshots are read and dropped in turn. Handing each one's memory back to the system, to
+ * be cleared again for the next, would double the time of a large dump. */
+static void keep_freed_memory(void) {
+#ifdef M_TRIM_THRESHOLD
+  mallopt(M_MMAP_THRESHOLD, 31 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
+}
+
 int main(int argc, char **argv) {
   ls_process_prepare();
+  keep_freed_memory();
   /* Only the character set follows the user's locale; numbers and messages do not. */
   setlocale(LC_CTYPE, "");
   const char *first = argc > 1 ? argv[1] : "";

@@ -5,10 +5,14 @@
 #include <string.h>
 
 const LsSource *ls_source_new(LsArena *arena, const char *name, const char *text, gsize length) {
-  g_assert(length < G_MAXUINT32);
+  return ls_source_around(arena, name, ls_strndup(arena, text, length), length);
+}
+
+const LsSource *ls_source_around(LsArena *arena, const char *name, const char *text, gsize length) {
+  g_assert(length < G_MAXUINT32 && !text[length]);
   LsSource *source = ls_new(arena, LsSource);
   source->name = ls_strdup(arena, name);
-  source->text = ls_strndup(arena, text, length);
+  source->text = text;
   source->length = length;
 
   LS_LIST(guint32) starts = {0};

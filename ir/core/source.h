@@ -24,6 +24,9 @@ typedef struct {
 
 const LsSource *ls_source_new(LsArena *arena, const char *name, const char *text, gsize length);
 
+/* The same without a copy, for text that @arena holds already. */
+const LsSource *ls_source_around(LsArena *arena, const char *name, const char *text, gsize length);
+
 /* Line @line, counted from 1, without its line break. */
 LsSpan ls_source_line(const LsSource *source, int line);
 

@@ -24,38 +24,46 @@ static void set_unreadable(GError **error, const char *path, int number) {
   g_set_error(error, LS_LOAD_ERROR, LS_LOAD_ERROR_UNREADABLE, "%s: %s", path, g_strerror(number));
 }
 
-static GBytes *read_descriptor(int fd, const char *path, GCancellable *cancellable,
-                               GError **error) {
+/* A regular file is read straight into its place, and as long as it was when it was opened. */
+static char *read_descriptor(LsArena *arena, int fd, const char *path, GCancellable *cancellable,
+                             gsize *length, GError **error) {
   struct stat status;
-  gsize expected = fstat(fd, &status) == 0 ? status.st_size : 0;
-  g_autoptr(GByteArray) bytes = g_byte_array_new();
-  while (MAX(bytes->len, expected) <= max_bytes) {
-    guint length = bytes->len;
-    gsize room = length < expected ? expected - length : READ_BYTES;
-    g_byte_array_set_size(bytes, length + room);
-    gssize count = read(fd, bytes->data + length, room);
+  gsize expected = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+  if (expected > max_bytes) {
+    set_too_large(error, path);
+    return NULL;
+  }
+  char *place = expected ? ls_arena_alloc(arena, expected + 1) : NULL;
+  g_autoptr(GString) stream = g_string_new(NULL);
+  for (*length = 0; *length <= max_bytes;) {
+    if (!place)
+      g_string_set_size(stream, *length + READ_BYTES);
+    gssize count = place ? read(fd, place + *length, expected - *length)
+                         : read(fd, stream->str + *length, READ_BYTES);
     int number = g_cancellable_is_cancelled(cancellable) ? ECANCELED : count < 0 ? errno : 0;
-    g_byte_array_set_size(bytes, length + MAX(count, 0));
     if (number != 0 && number != EINTR) {
       set_unreadable(error, path, number);
       return NULL;
     }
     if (count == 0)
-      return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+      return place ? place : (char *)ls_strndup(arena, stream->str, *length);
+    *length += MAX(count, 0);
   }
   set_too_large(error, path);
   return NULL;
 }
 
-GBytes *ls_read_bytes(const char *path, GCancellable *cancellable, GError **error) {
+/* The bytes, with a NUL after them. */
+static char *read_bytes(LsArena *arena, const char *path, GCancellable *cancellable, gsize *length,
+                        GError **error) {
   if (g_str_equal(path, "-"))
-    return read_descriptor(STDIN_FILENO, path, cancellable, error);
+    return read_descriptor(arena, STDIN_FILENO, path, cancellable, length, error);
   int fd = open(path, O_RDONLY | O_CLOEXEC);
   if (fd < 0) {
     set_unreadable(error, path, errno);
     return NULL;
   }
-  GBytes *bytes = read_descriptor(fd, path, cancellable, error);
+  char *bytes = read_descriptor(arena, fd, path, cancellable, length, error);
   close(fd);
   return bytes;
 }
@@ -140,8 +148,9 @@ static gboolean has_too_many_lines(const char *text, gsize length, char line_end
   return at && at < end;
 }
 
-const LsSource *ls_decode(LsArena *arena, const char *name, const char *bytes, gsize length,
-                          GError **error) {
+/* @bytes are not copied if they are @in_arena and need no mending. */
+static const LsSource *decode(LsArena *arena, const char *name, const char *bytes, gsize length,
+                              gboolean in_arena, GError **error) {
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
   if (length > max_bytes) {
     set_too_large(error, name);
@@ -176,7 +185,7 @@ const LsSource *ls_decode(LsArena *arena, const char *name, const char *bytes, g
     return NULL;
   }
   if (!has_old_line_ends && !memchr(text, '\033', length) && is_utf8(text, length))
-    return ls_source_new(arena, name, text, length);
+    return (in_arena && !converted ? ls_source_around : ls_source_new)(arena, name, text, length);
   g_autoptr(GString) mended = mend_utf8(text, length);
   drop_colours(mended);
   if (has_old_line_ends)
@@ -184,10 +193,14 @@ const LsSource *ls_decode(LsArena *arena, const char *name, const char *bytes, g
   return ls_source_new(arena, name, mended->str, mended->len);
 }
 
+const LsSource *ls_decode(LsArena *arena, const char *name, const char *bytes, gsize length,
+                          GError **error) {
+  return decode(arena, name, bytes, length, FALSE, error);
+}
+
 const LsSource *ls_read_source(LsArena *arena, const char *path, GCancellable *cancellable,
                                GError **error) {
-  g_autoptr(GBytes) bytes = ls_read_bytes(path, cancellable, error);
-  if (!bytes)
-    return NULL;
-  return ls_decode(arena, path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+  gsize length;
+  const char *bytes = read_bytes(arena, path, cancellable, &length, error);
+  return bytes ? decode(arena, path, bytes, length, TRUE, error) : NULL;
 }

@@ -28,7 +28,8 @@ static gboolean advance(Line *line) {
 }
 
 static const char *word_at(LsArena *arena, const char *text) {
-  return ls_strndup(arena, text, strcspn(text, "([:\r\n "));
+  text += strspn(text, " \t");
+  return ls_strndup(arena, text, strcspn(text, "([:\r\n\t "));
 }
 
 /* `n = TypeVar("n")`, or the metadata that `show_meta=True` prints. */
@@ -84,7 +85,7 @@ static gboolean cut_members(LsArena *arena, LsModuleText *printed, Line *line,
       ls_list_push(arena, &printed->members,
                    (LsMember){kind_of(line->text), "", {source, line->start, source->length}});
     if (is_def)
-      ls_list_last(printed->members).name = word_at(arena, line->text + strlen("def "));
+      ls_list_last(printed->members).name = word_at(arena, line->text + strlen("def"));
     awaits_def = *line->text == '@';
   } while (advance(line));
   return printed->members.len > 0;
@@ -113,7 +114,7 @@ LsModuleText *ls_cut_into_members(LsArena *arena, const LsSource *source, gboole
     if (!is_first && !g_str_has_prefix(line.text, "@I.ir_module") &&
         !g_str_has_prefix(line.text, "@tvm.script.ir_module"))
       return NULL;
-    printed.class_name = word_at(arena, next.text + strlen("class "));
+    printed.class_name = word_at(arena, next.text + strlen("class"));
     if (!advance(&next) || next.indent <= line.indent)
       return NULL;
     line = next;

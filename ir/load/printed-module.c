@@ -103,6 +103,32 @@ static void blame_truncation(LsArena *arena, LsDiag *diag) {
   diag->code = ls_code_find("input/truncated");
 }
 
+static gboolean ends_without_statement(const LsStmt *stmt) {
+  while (ls_stmt_n_children(stmt) > 0)
+    stmt = ls_stmt_child(stmt, ls_stmt_n_children(stmt) - 1);
+  return stmt->kind == LS_STMT_SEQ ||
+         (stmt->kind == LS_STMT_EVALUATE &&
+          (stmt->value->kind == LS_EXPR_LOAD || stmt->value->kind == LS_EXPR_VAR));
+}
+
+/* A cut can leave valid Python. But the printer ends each scope with a statement and each Relax
+ * function with `return`, and what it ends with a name can be read. */
+static LsDiag *find_clean_cut(LsArena *arena, const LsMember *member, Outcome outcome) {
+  LsSpan end = {member->text.source, member->text.end, member->text.end};
+  LsSpan line = ls_source_line(end.source, ls_span_position(end).line);
+  const char *code = g_strstrip((char *)ls_span_text(arena, line));
+  gboolean is_cut =
+      outcome.func && !g_str_equal(code, "pass") && ends_without_statement(outcome.func->root);
+  is_cut |=
+      member->kind == LS_MEMBER_RELAX && !g_strstr_len(end.source->text + member->text.start,
+                                                       end.start - member->text.start, "return ");
+  LS_EACH (warning, outcome.diagnostics)
+    is_cut |= is_on_last_line(warning->span) && !strchr(")]", code[strlen(code) - 1]);
+  return is_cut ? ls_diag_new(arena, "input/truncated", line,
+                              "the text stops in the middle of `%s`", member->name)
+                : NULL;
+}
+
 static Outcome read_member(Evaluator *self, const LsMember *member) {
   LsArena *arena = ls_py_arena(self->py);
   Outcome outcome = {0};
@@ -112,8 +138,12 @@ static Outcome read_member(Evaluator *self, const LsMember *member) {
   const LsPyError *error = ls_py_try(self->py, evaluate_member, self);
   ls_script_tolerate(self->py, NULL);
   outcome.func = self->func;
-  if (!error)
+  if (!error) {
+    LsDiag *cut = member->is_last && *member->name ? find_clean_cut(arena, member, outcome) : NULL;
+    if (cut)
+      outcome.diagnostics = ls_list_copy(arena, LS_LIST_OF(LsDiags, cut));
     return outcome;
+  }
 
   LsDiag *diag = error->diag;
   if (ls_diag_is(diag, "input/syntax")) {
@@ -250,20 +280,22 @@ static LsAnnotations read_other_members(LsArena *arena, Reading *reading, LsRela
   return py ? ls_script_module_attrs(py) : (LsAnnotations){0};
 }
 
-/* As in Python, a later function replaces an earlier one of its name. */
+/* As in Python, a later function replaces an earlier one of its name. The names are taken from the
+ * members, which lie together in memory. */
 static LsFuncs collect_funcs(LsArena *arena, const Reading *reading) {
   g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
   LsFuncs funcs = {0};
   for (int i = 0; i < reading->printed->members.len; i++) {
     const LsFunc *func = reading->outcomes[i].func;
+    char *name = (char *)reading->printed->members.items[i].name;
     if (!func)
       continue;
-    int after = GPOINTER_TO_INT(g_hash_table_lookup(positions, func->name));
+    int after = GPOINTER_TO_INT(g_hash_table_lookup(positions, name));
     if (after > 0) {
       funcs.items[after - 1] = func;
     } else {
       ls_list_push(arena, &funcs, func);
-      g_hash_table_insert(positions, (char *)func->name, GINT_TO_POINTER(funcs.len));
+      g_hash_table_insert(positions, name, GINT_TO_POINTER(funcs.len));
     }
   }
   return funcs;

@@ -9,6 +9,14 @@ static GHashTable *new_table(LsArena *arena) {
                         (GDestroyNotify)g_hash_table_unref);
 }
 
+static LsFuncs without_shared(LsArena *arena, LsFuncs funcs, LsFuncs others) {
+  LsFuncs own = {0};
+  for (int i = 0; i < funcs.len; i++)
+    if (i >= others.len || funcs.items[i] != others.items[i])
+      ls_list_push(arena, &own, funcs.items[i]);
+  return own;
+}
+
 static gboolean modules_differ(LsArena *arena, const LsModule *a, const LsModule *b,
                                LsStrings *funcs) {
   static const LsModule empty = {0};
@@ -16,15 +24,18 @@ static gboolean modules_differ(LsArena *arena, const LsModule *a, const LsModule
   b = b ? b : &empty;
   int n_before = funcs->len;
   GHashTable *unpaired = new_table(arena);
-  LS_EACH (func, a->funcs)
+  /* Neighbours in a dump share most functions, in the same places. */
+  LsFuncs old_funcs = without_shared(arena, a->funcs, b->funcs);
+  LsFuncs new_funcs = without_shared(arena, b->funcs, a->funcs);
+  LS_EACH (func, old_funcs)
     g_hash_table_insert(unpaired, (char *)func->name, (void *)func);
-  LS_EACH (func, b->funcs) {
+  LS_EACH (func, new_funcs) {
     const LsFunc *old = g_hash_table_lookup(unpaired, func->name);
     g_hash_table_remove(unpaired, func->name);
     if (!old || !ls_func_equal(old, func))
       ls_list_push(arena, funcs, func->name);
   }
-  LS_EACH (func, a->funcs)
+  LS_EACH (func, old_funcs)
     if (g_hash_table_contains(unpaired, func->name))
       ls_list_push(arena, funcs, func->name);
   return funcs->len > n_before ||

@@ -92,6 +92,18 @@ static void test_on_demand(Folder *folder, const void *data G_GNUC_UNUSED) {
   g_assert_cmpstr(ls_strings_join(folder->arena, changed, " "), ==, "varied");
 }
 
+/* Wherever a cut falls within the last kernel, short of its last operand, it is found. */
+static void test_every_cut(Folder *folder, const void *data G_GNUC_UNUSED) {
+  const char *text = module(folder, "i", 1);
+  gsize first = strstr(text, "varied") - text, last = strrchr(text, '1') - text;
+  for (gsize length = first; length <= last; length++) {
+    g_autoptr(LsTimeline) timeline = ls_load_text("cut", text, (gssize)length, NULL, NULL);
+    const LsDiag *error = ls_test_first_error(timeline);
+    if (!error || !ls_diag_is(error, "input/truncated"))
+      g_error("not found in:\n%.*s", (int)length, text);
+  }
+}
+
 static void cancel_after_one(int done G_GNUC_UNUSED, int total, void *cancellable) {
   g_assert_cmpint(total, ==, 3);
   g_cancellable_cancel(cancellable);
@@ -159,7 +171,7 @@ static void test_pass_log(Folder *folder, const void *data G_GNUC_UNUSED) {
   LS_EACH (step, timeline->steps)
     g_assert_cmpint(ls_timeline_step_changed(timeline, step->index), ==, step->index / 2 == 1);
   g_assert_cmpstr(ls_test_first_error(timeline)->message, ==, "TVMError: no luck");
-  const LsDiag *warning = ls_list_last(timeline->diagnostics);
+  const LsDiag *warning = timeline->diagnostics.items[1];
   g_assert_cmpint(warning->step, ==, 4);
   g_assert_cmpstr(ls_span_text(folder->arena, warning->span), ==, "T.hint(\"x\")");
   g_assert_cmpint(ls_span_position(warning->span).line, ==, 75);
@@ -255,6 +267,7 @@ static void test_large_modules(Folder *folder, const void *data G_GNUC_UNUSED) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add("/deferred/on-demand", Folder, NULL, set_up, test_on_demand, tear_down);
+  g_test_add("/deferred/every-cut", Folder, NULL, set_up, test_every_cut, tear_down);
   g_test_add("/deferred/growing-folder", Folder, NULL, set_up, test_growing_folder, tear_down);
   g_test_add("/deferred/threads", Folder, NULL, set_up, test_threads, tear_down);
   g_test_add("/deferred/pass-log", Folder, NULL, set_up, test_pass_log, tear_down);

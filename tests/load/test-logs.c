@@ -59,6 +59,25 @@ static void test_unknown_error_is_quoted(void) {
                    "Traceback (most recent call last):\nTVMError: out of memory\n");
 }
 
+static void test_argument_in_the_message(void) {
+  assert_diagnosis(&(Case){.code = "schedule/unknown-block", .words = "`totl`"},
+                   "ScheduleError: An error occurred in the schedule primitive 'get-block'.\n"
+                   "The IR with diagnostic is:\n@T.prim_func\ndef main(a: T.Buffer((1,))):\n"
+                   "    with T.block(\"total\"):\n        a[0] = a[0]\n"
+                   "Error message: Cannot find a block with the name: totl\n");
+}
+
+static void test_lost_layout(void) {
+  static const char *const changes[][2] = {{"^ ++", ""}, {"\\n", "\n\n"}};
+  g_autofree char *text = NULL;
+  g_assert_true(g_file_get_contents(ls_test_path(cases[0].path), &text, NULL, NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS(changes); i++) {
+    g_autoptr(GRegex) regex = g_regex_new(changes[i][0], G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *variant = g_regex_replace_literal(regex, text, -1, 0, changes[i][1], 0, NULL);
+    assert_diagnosis(&cases[0], variant);
+  }
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -66,6 +85,8 @@ int main(int argc, char **argv) {
     g_test_add_data_func(path, &cases[i], test_diagnosis);
   }
   g_test_add_func("/logs/prefixed-lines", test_prefixed_lines);
+  g_test_add_func("/logs/argument-in-the-message", test_argument_in_the_message);
+  g_test_add_func("/logs/lost-layout", test_lost_layout);
   g_test_add_func("/logs/prose-is-kept", test_prose_is_kept);
   g_test_add_func("/logs/script-that-quotes-an-error", test_script_that_quotes_an_error);
   g_test_add_func("/logs/unknown-error-is-quoted", test_unknown_error_is_quoted);

@@ -49,6 +49,11 @@ def test_schedule_calls_become_a_tree(tmp_path):
     assert [step["status"] for step in steps] == ["ok", "ok", "ok", "failed"]
 
 
+def test_the_last_error_is_explained(tmp_path):
+    record(tmp_path, SCHEDULE + "sch.compute_inline(sch.get_sblock('B'))\n")
+    assert "`B`" in loopscope("check", tmp_path / "steps").stdout.partition("note: attach/")[2]
+
+
 def test_a_crash_loses_nothing(tmp_path):
     done, steps = record(tmp_path, SCHEDULE + "import os\nos.kill(os.getpid(), 9)\n")
     assert "signal 9" in done.stderr

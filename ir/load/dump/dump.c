@@ -106,6 +106,10 @@ static LsDialect dialect_of_file(const char *path) {
   return ls_dialect_of_text(head);
 }
 
+static int compare_steps(const void *a, const void *b, void *data G_GNUC_UNUSED) {
+  return (*(LsDiag *const *)a)->step - (*(LsDiag *const *)b)->step;
+}
+
 void ls_dump_finish(LsTimeline *timeline, const LsLoadOptions *options) {
   if (options->earlier)
     ls_timeline_inherit(timeline, options->earlier);
@@ -114,6 +118,8 @@ void ls_dump_finish(LsTimeline *timeline, const LsLoadOptions *options) {
         timeline,
         ls_diag_new(timeline->arena, "input/cancelled", (LsSpan){0}, "reading was cancelled"), -1);
   ls_timeline_settle(timeline);
+  g_qsort_with_data(timeline->diagnostics.items, timeline->diagnostics.len, sizeof(LsDiag *),
+                    compare_steps, NULL);
 }
 
 gboolean ls_load_directory(LsTimeline *timeline, const char *path, const LsLoadOptions *options,

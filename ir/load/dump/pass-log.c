@@ -101,7 +101,7 @@ static const char *banner_title(LsArena *arena, GRegex *banner, LsSpan label) {
   g_autoptr(GMatchInfo) match = NULL;
   if (!g_regex_match(banner, line, 0, &match))
     return NULL;
-  g_autofree char *name = g_match_info_fetch(match, 1);
+  g_autofree char *name = g_strstrip(g_match_info_fetch(match, 1));
   gboolean is_before = strstr(line, "Before Running") || strstr(line, "IR before");
   return ls_format(arena, "%s%s", is_before ? "before " : "", *name ? name : "PrintIR");
 }

@@ -30,6 +30,17 @@ static const char *gist_of(LsArena *arena, const char *text) {
   return ls_strndup(arena, line, strcspn(line, "\n"));
 }
 
+/* TVM's message holds the program, so it can be diagnosed as a log is. */
+static void explain(LsArena *arena, LsDiag *failure, const char *error) {
+  const char *log = ls_format(arena, "TVMError: %s", error);
+  g_autoptr(LsTimeline) read = ls_load_text("error", log, -1, NULL, NULL);
+  for (int i = 0; read && i < read->diagnostics.len; i++) {
+    const LsDiag *cause = read->diagnostics.items[i];
+    if (!g_str_has_prefix(cause->code->name, "input/"))
+      ls_diag_note(arena, failure, "%s: %s", cause->code->name, cause->message);
+  }
+}
+
 /* @first is the entry of the recording's step 0, which its parents count from. */
 static LsDumpEntry read_step(LsArena *arena, const LsDumpFolder *folder, LsSpan line, int first,
                              int index) {
@@ -49,6 +60,9 @@ static LsDumpEntry read_step(LsArena *arena, const LsDumpFolder *folder, LsSpan 
     if (text_of(arena, step, "script"))
       ls_diag_note(arena, entry.failure, "raised at line %d of %s", number_of(step, "line"),
                    text_of(arena, step, "script"));
+    /* That takes a search, and a program that catches its errors may have thousands. */
+    if (!line.source->text[line.end + strspn(line.source->text + line.end, "\r\n")])
+      explain(arena, entry.failure, error);
   } else {
     entry.path = ls_format(arena, "%s/%s", folder->path, file);
   }

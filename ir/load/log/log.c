@@ -53,9 +53,11 @@ static LsDiag *compare_fragments(const LsLog *log, LsSpan message) {
       ls_log_find(after(ours), "Does not match the tensorize description:\\s*?(?=^|\\S)");
   if (!theirs.source)
     return NULL;
-  LsSpan reasons =
-      ls_log_find(after(theirs), "\\b(?:Compare[A-Z]\\w+ |\\w+Node \\w+ |Expression mismatch|"
-                                 "Statement |Annotation )|^(?![ \\t]|with |for |\\w+ = T\\.)");
+  LsSpan reasons = ls_log_find(
+      after(theirs),
+      "\\b(?:Compare[A-Z]\\w+ |\\w+Node \\w+ |Expression mismatch|"
+      "Statement |Annotation )|"
+      "^(?!\\s|(?:with|for|if) |else:|T\\.|[\\w, ]++(?:: T\\.\\S++ )?= |\\w++\\[.*\\] = )");
   const LsStmt *tile = ls_log_fragment(log, between(ours, theirs));
   const LsStmt *description = ls_log_fragment(log, between(theirs, reasons));
   if (!tile || !description)
@@ -144,7 +146,7 @@ LsDiag *ls_log_quote_error(LsArena *arena, LsSpan within) {
 
 void ls_load_log(LsTimeline *timeline, const LsSource *source, const LsLoadOptions *options) {
   LsLog log = {timeline, timeline->arena, ls_undo_pasting(timeline->arena, source), options};
-  timeline->source = source;
+  timeline->source = log.source;
   if (read_schedule_error(&log))
     return;
   LsDiags warnings = {0};

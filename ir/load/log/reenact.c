@@ -9,6 +9,7 @@
 
 enum {
   MAX_CALLS = 4000,
+  MAX_QUOTED = 4,
   POINTS_PER_MARK = 8
 };
 
@@ -108,10 +109,29 @@ static LsArg list_of(LsArena *arena, LsArg first, LsArg second) {
                  .list = ls_list_copy(arena, LS_LIST_OF(LsArgs, first, second))};
 }
 
+/* A message often repeats the argument: in quotes, after a colon at its end, or as a number. */
+static LsArgs quoted_arguments(const Search *self, LsArgKind kind) {
+  const char *pattern =
+      kind == LS_ARG_INT ? " is (\\d{1,9})\\b" : "(?|[\"']([\\w.]++)[\"']|: ([\\w.]++)$)";
+  LsArgs found = {0};
+  for (LsSpan rest = self->message, word;
+       found.len < MAX_QUOTED && (word = ls_log_find(rest, pattern)).source;
+       rest.start = word.end) {
+    const char *text = ls_span_text(self->arena, word);
+    ls_list_push(self->arena, &found,
+                 kind == LS_ARG_INT
+                     ? (LsArg){.kind = kind, .integer = g_ascii_strtoll(text, NULL, 10)}
+                     : (LsArg){.kind = kind, .string = text});
+  }
+  return found;
+}
+
 static LsArgs candidates_for(const Search *self, LsParamKind kind) {
   static const char *const strings[] = {"global", "shared", "threadIdx.x", "blockIdx.x", "float16"};
   LsArena *arena = self->arena;
   LsArgs found = {0};
+  if (kind == LS_PARAM_STRING || kind == LS_PARAM_INT)
+    found = quoted_arguments(self, kind == LS_PARAM_INT ? LS_ARG_INT : LS_ARG_STRING);
   if (kind == LS_PARAM_LOOP || kind == LS_PARAM_BLOCK_OR_LOOP || kind == LS_PARAM_ANY)
     ls_list_extend(arena, &found, self->loops);
   if (kind == LS_PARAM_BLOCK || kind == LS_PARAM_BLOCK_OR_LOOP)
@@ -127,6 +147,7 @@ static LsArgs candidates_for(const Search *self, LsParamKind kind) {
     if (kind == LS_PARAM_INT)
       continue;
     ls_list_push(arena, &found, list_of(arena, (LsArg){0}, number));
+    ls_list_push(arena, &found, list_of(arena, number, number));
     ls_list_push(arena, &found,
                  list_of(arena, (LsArg){.kind = LS_ARG_STRING, .string = "read"}, number));
     ls_list_push(arena, &found,

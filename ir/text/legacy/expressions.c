@@ -130,8 +130,8 @@ static const LsExpr *builtin_call(LsLegacyReader *reader, const char *name, LsEx
 
 /* Before flattening, the Halide style reads a tensor as `A(i, j)`, which looks like a call. */
 static gboolean is_tensor_access(LsLegacyReader *reader, const char *name, LsExprs args) {
-  static const char *const integer_calls[] = {"abs",        "likely",      "popcount",
-                                              "shift_left", "shift_right", NULL};
+  static const char *const integer_calls[] = {
+      "abs", "likely", "popcount", "shift_left", "shift_right", "reinterpret", NULL};
   if (ls_legacy_lookup(reader, name))
     return ls_legacy_lookup(reader, name)->storage != NULL;
   LS_EACH (arg, args)
