@@ -1,5 +1,6 @@
 #include "ir/timeline/verifier.h"
 
+#include "ir/timeline/changes.h"
 #include "ir/verify/report.h"
 #include "ir/verify/verify.h"
 
@@ -191,6 +192,15 @@ static void check_modules(Check *check, const LsModule *before, const LsModule *
     add_verdict(check, LS_VERDICT_UNKNOWN, "a function is gone");
 }
 
+static gboolean changes_relax(const Check *check, int parent) {
+  const LsSnapshot *before = ls_timeline_snapshot(check->verifier->timeline, parent);
+  const LsSnapshot *after = ls_timeline_snapshot(check->verifier->timeline, check->step->index);
+  LsStrings funcs = {0};
+  return (before->relax || after->relax) &&
+         ls_snapshots_differ(check->arena, &(LsSnapshot){.graph = before->graph},
+                             &(LsSnapshot){.graph = after->graph}, &funcs);
+}
+
 static void check_step(Check *check) {
   const LsStep *step = check->step;
   const LsModule *after = module_at(check, step->index);
@@ -202,6 +212,9 @@ static void check_step(Check *check) {
     parent = -1;
   if (after && module_at(check, parent)) {
     check_modules(check, module_at(check, parent), after);
+    if (changes_relax(check, parent))
+      add_verdict(check, LS_VERDICT_UNKNOWN,
+                  "a Relax function changed, and only kernels are compared");
     return;
   }
   if (after)

@@ -246,6 +246,19 @@ static void test_commands(Folder *folder, const void *data G_GNUC_UNUSED) {
       strstr(ls_test_loopscope(NULL, "steps", a, "--function=v*", NULL).out, "Unroll"));
 }
 
+static void test_relax_is_not_proved(Folder *folder, const void *data G_GNUC_UNUSED) {
+  static const char *const operators[] = {"exp", "exp", "log"};
+  for (gsize i = 0; i < G_N_ELEMENTS(operators); i++)
+    put(folder, ls_format(folder->arena, "%zu_pass.py", i),
+        ls_format(
+            folder->arena,
+            "%s    @R.function\n    def main(x):\n        v%zu = R.%s(x)\n        return v%zu\n",
+            module(folder, "i", 1), i, operators[i], i));
+  const char *listed = ls_test_loopscope(NULL, "steps", folder->path, "--verify", NULL).out;
+  g_assert_nonnull(strstr(listed, "1  proved   pass  no change"));
+  g_assert_nonnull(strstr(listed, "2  unknown  pass  changes main"));
+}
+
 /* These are read on several threads, and compared without the functions that they share. */
 static void test_large_modules(Folder *folder, const void *data G_GNUC_UNUSED) {
   const char *paths[2];
@@ -274,6 +287,8 @@ int main(int argc, char **argv) {
   g_test_add("/deferred/tilelang-and-mlc", Folder, NULL, set_up, test_tilelang_and_mlc, tear_down);
   g_test_add("/deferred/kernel-meta", Folder, NULL, set_up, test_kernel_meta, tear_down);
   g_test_add("/deferred/commands", Folder, NULL, set_up, test_commands, tear_down);
+  g_test_add("/deferred/relax-is-not-proved", Folder, NULL, set_up, test_relax_is_not_proved,
+             tear_down);
   g_test_add("/deferred/large-modules", Folder, NULL, set_up, test_large_modules, tear_down);
   return g_test_run();
 }
