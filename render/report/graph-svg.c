@@ -139,10 +139,16 @@ static void write_edge(GString *html, const LsPictureEdge *edge, const LsGraphRo
   g_string_append(html, "</g>\n");
 }
 
-static void write_group(GString *html, const LsPictureGroup *group, LsGraphFrame place) {
-  g_string_append(html, "<g class=\"group\">");
-  write_rounded(html, place.frame, CORNER);
-  open_text(html, place.title);
+static void write_frame(GString *html, LsGraphBox box) {
+  g_string_append(html, "<g class=\"frame\">");
+  write_rounded(html, box, CORNER);
+  g_string_append(html, "</g>\n");
+}
+
+static void write_group_title(GString *html, const LsPictureGroup *group, LsGraphBox box) {
+  g_string_append(html, "<g class=\"group loop\">");
+  write_rounded(html, box, box.height / 2);
+  open_text(html, box);
   write_line(html, "detail", group->title);
   close_text(html);
   g_string_append(html, "</g>\n");
@@ -156,9 +162,11 @@ void ls_html_graph(GString *html, const LsPicture *picture, const LsGraphLayout 
   ls_html_text(html, picture->title, -1);
   g_string_append(html, "\">\n");
   for (int i = 0; i < picture->groups.len; i++)
-    write_group(html, &picture->groups.items[i], layout->groups.items[i]);
+    write_frame(html, layout->groups.items[i].frame);
   for (int i = 0; i < picture->edges.len; i++)
     write_edge(html, &picture->edges.items[i], &layout->edges.items[i]);
+  for (int i = 0; i < picture->groups.len; i++)
+    write_group_title(html, &picture->groups.items[i], layout->groups.items[i].title);
   for (int i = 0; i < picture->nodes.len; i++)
     write_node(html, &picture->nodes.items[i], layout->nodes.items[i]);
   g_string_append(html, "</svg>\n");

@@ -1,5 +1,5 @@
 /* A picture as SVG within a page. It takes its colours from the page's style and keeps its text as
- * text, so one copy serves light, dark and print, at a tenth of the size of Cairo's. */
+ * text, so one copy serves light, dark and print. */
 #pragma once
 
 #include "render/graph/layout.h"

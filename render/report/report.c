@@ -122,7 +122,7 @@ static void write_navigation(const LsPage *page, GString *html) {
     g_string_append_printf(html, "<b>%d</b><span class=\"name\" title=\"", step->index);
     ls_html_text(html, step->title, -1);
     g_string_append(html, "\">");
-    ls_html_text(html, step->title, -1);
+    ls_html_message(html, step->title);
     g_string_append(html, "</span>");
     ls_html_counts(html, page->steps[step->index].counts);
     g_string_append(html, "</a></li>\n");

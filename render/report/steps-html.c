@@ -76,7 +76,7 @@ static void write_heading(const LsPage *page, GString *html, const LsStep *step)
   g_string_append_printf(html, "<section class=\"step%s\" id=\"step-%d\" tabindex=\"-1\">",
                          facts->is_idle ? " idle" : "", step->index);
   g_string_append_printf(html, "<h2><a href=\"#step-%d\">%d</a> ", step->index, step->index);
-  ls_html_text(html, step->title, -1);
+  ls_html_message(html, step->title);
   g_string_append(html, "</h2>\n<p class=\"meta\">");
   ls_page_write_badge(page, html, step->index, TRUE);
   if (!facts->is_idle)
@@ -155,7 +155,7 @@ static void write_body(LsPage *page, GString *html, const LsStep *step, Budget *
   g_autoptr(LsArena) scratch = ls_arena_new();
   write_call(page, html, step);
   LsDiags problems = ls_page_write_problems(page, html, step->index);
-  int share = budget->rows / MAX(budget->steps--, 1);
+  int share = budget->rows / budget->steps--;
   int max_rows = problems.len > 0 ? MAX(share, ROWS_FOR_A_PROBLEM) : MAX(share, FEWEST_ROWS);
   if (budget->rows <= 0 && problems.len == 0) {
     write_omission(html, "The diff is", "diff", step->index);

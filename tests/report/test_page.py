@@ -117,10 +117,10 @@ class Page(unittest.TestCase):
             (dump / f"{step:03}_Pass.py").write_text(head + stores)
         page = self.report(dump)
         self.assertLess(page.stat().st_size, 2_500_000)
-        self.browser.open(page)
-        self.assertEqual(len(self.browser.texts(".step")), 30)
-        self.assertEqual(len(self.browser.texts(".step.idle")), 15)
-        self.assertRegex(self.browser.texts("#step-28 .gap")[-1], r"\d+ further lines left out")
+        sections = page.read_text().split('<section class="step')[1:]
+        self.assertEqual([text.startswith(" idle") for text in sections], [False, True] * 15)
+        for text in sections[2::2]:
+            self.assertRegex(text, r"\d+ further lines left out")
 
     def test_refusals(self):
         script = self.folder / "precious.py"
