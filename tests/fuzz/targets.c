@@ -107,6 +107,11 @@ static gboolean run_script(LsArena *arena, LsFuzzInput input) {
          read_as(arena, input, NULL, ls_load_script);
 }
 
+/* Through the choice of a reader, and so through those for printed modules, posts and pass logs. */
+static gboolean run_any(LsArena *arena, LsFuzzInput input) {
+  return read_as(arena, input, NULL, ls_load_source) != NULL;
+}
+
 static gboolean run_legacy(LsArena *arena, LsFuzzInput input) {
   return read_as(arena, input, ls_is_legacy_ir, ls_load_legacy_ir) != NULL;
 }
@@ -226,7 +231,7 @@ static gboolean run_lesson(LsArena *arena, LsFuzzInput input) {
 /* The rest are no readers, but what is done with the odd programs that the readers let through. */
 
 static gboolean run_fusion(LsArena *arena, LsFuzzInput input) {
-  LsTimeline *timeline = read_as(arena, input, NULL, ls_load_script);
+  LsTimeline *timeline = read_as(arena, input, NULL, ls_load_source);
   if (timeline)
     compile(arena, timeline, ls_machine_open(arena, "ascend910b3", NULL), input.cancellable);
   return timeline != NULL;
@@ -248,6 +253,7 @@ static gboolean run_passes(LsArena *arena, LsFuzzInput input) {
 const LsFuzzTarget ls_fuzz_targets[] = {
     {"python", run_python},
     {"script", run_script},
+    {"any", run_any},
     {"legacy", run_legacy, .is_quick = TRUE},
     {"log", run_log},
     {"prototext", run_prototext, .is_quick = TRUE},
