@@ -1,7 +1,9 @@
 /* `loopscope tiles` */
 #include "app/cli/commands.h"
 #include "app/cli/compiling.h"
+#include "ir/core/edit.h"
 #include "ir/core/walk.h"
+#include "ir/load/author/write-factors.h"
 #include "ir/timeline/lowering.h"
 #include "render/tiles/export.h"
 #include "render/tiles/figures.h"
@@ -12,7 +14,7 @@ typedef struct {
   char *output, *function, *loop, *element;
   GStrv factors, sizes;
   gint64 tile; /* counted from 1; 0 for the tour's opening */
-  gboolean plot, measure, whole, dark;
+  gboolean plot, measure, write, whole, dark;
 } Options;
 
 typedef struct {
@@ -240,6 +242,25 @@ static gboolean show_grids(Request *self) {
   return export(self, ls_grids_sketch(self->arena, grids, &style));
 }
 
+static gboolean print_script(const Request *self) {
+  const LsSource *source = self->study->timeline->source;
+  if (!self->study->factors || !source)
+    return refuse(self, "the tiles of step %d do not come from a script", self->study->step);
+  LsFactorEdit edit = ls_factors_write(self->arena, self->study->factors, &self->trial.choice,
+                                       &(LsLoadOptions){.trace_path = self->cli->trace_path});
+  if (edit.failure)
+    return refuse(self, "%s", edit.failure);
+  g_string_append(self->cli->out.text, ls_edits_apply(self->arena, source, edit.edits));
+  return TRUE;
+}
+
+static gboolean show(Request *self) {
+  const Options *options = self->options;
+  if (options->write)
+    return print_script(self);
+  return options->plot || options->measure ? show_plot(self) : show_grids(self);
+}
+
 /* Here --flags and --machine serve a script's own splits too, so they do not imply --compile. */
 static gboolean prepare(Request *self, LsTimeline *timeline, LsTileStudyOptions *options) {
   LsCli *cli = self->cli;
@@ -274,6 +295,8 @@ static gboolean check_names(const Request *self, LsTileStudyOptions options) {
 
 static LsExit run(LsCli *cli, const Options *options) {
   g_autoptr(GError) error = NULL;
+  if (options->write && (options->output || options->plot || options->measure))
+    return ls_cli_fail(cli, "--write prints the script, and goes with neither -o nor a plot");
   if (options->output && !ls_sketch_format_of(options->output, &error))
     return ls_cli_fail(cli, "%s", error->message);
   Request self = {cli, cli->arena, options};
@@ -288,8 +311,7 @@ static LsExit run(LsCli *cli, const Options *options) {
   self.study = ls_tile_study_new(cli->arena, timeline, step, wanted);
   if (!self.study)
     return ls_cli_fail(cli, "step %d has no loop program", step);
-  gboolean is_shown = check_names(&self, wanted) && try_factors(&self) &&
-                      (options->plot || options->measure ? show_plot(&self) : show_grids(&self));
+  gboolean is_shown = check_names(&self, wanted) && try_factors(&self) && show(&self);
   return is_shown ? ls_cli_report(cli, timeline) : LS_EXIT_USAGE;
 }
 
@@ -314,6 +336,8 @@ LsExit ls_command_tiles(LsCli *cli) {
        "Show the candidates and each algorithm's pick", NULL},
       {"measure", 0, 0, G_OPTION_ARG_NONE, &options.measure,
        "As --plot, and compile and time the likeliest", NULL},
+      {"write", 0, 0, G_OPTION_ARG_NONE, &options.write,
+       "Print the script with the factors written into it", NULL},
       {"dark", 0, 0, G_OPTION_ARG_NONE, &options.dark, "Draw on a dark background", NULL},
       G_OPTION_ENTRY_NULL,
   };

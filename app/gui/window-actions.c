@@ -121,11 +121,25 @@ static void change_lowering(GSimpleAction *action, GVariant *state, void *self) 
   ls_script_set_lowering(LS_WINDOW(self)->script, g_variant_get_boolean(state));
 }
 
+static void change_compiling(GSimpleAction *action G_GNUC_UNUSED, GVariant *state, void *self) {
+  ls_explorer_set_compiling(ls_window_get_explorer(self), g_variant_get_boolean(state));
+  if (g_variant_get_boolean(state))
+    ls_window_show_view(self, "tiles");
+}
+
+static void show_compiling(GSimpleAction *action, LsExplorer *explorer) {
+  g_simple_action_set_state(action, g_variant_new_boolean(ls_explorer_is_compiling(explorer)));
+}
+
 /* Those that have a state. */
 void ls_window_init_actions(LsWindow *self) {
-  static const GActionEntry lower = {
-      .name = "lower", .state = "false", .change_state = change_lowering};
-  g_action_map_add_action_entries(G_ACTION_MAP(self), &lower, 1, self);
+  static const GActionEntry switches[] = {
+      {.name = "lower", .state = "false", .change_state = change_lowering},
+      {.name = "compile", .state = "false", .change_state = change_compiling},
+  };
+  g_action_map_add_action_entries(G_ACTION_MAP(self), switches, G_N_ELEMENTS(switches), self);
+  ls_watch(ls_window_get_explorer(self), "settings-changed", show_compiling,
+           g_action_map_lookup_action(G_ACTION_MAP(self), "compile"));
   g_autoptr(GPropertyAction) panel = g_property_action_new("problems", self->problems, "visible");
   g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(panel));
 }

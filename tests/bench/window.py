@@ -16,6 +16,8 @@ FRAME_MS = 1000 / 60
 NODES = 5000
 STAGES = 20
 """With four calls each, a schedule of 80 steps."""
+BLUR = ("fixtures/schedules/blur.py", "--view=tiles", "--step=7")
+KERNEL = ("fixtures/compile/softmax.py", "--view=tiles", "--compile", "--machine=ascend910b3")
 
 
 @functools.cache
@@ -124,4 +126,7 @@ ROWS = [
     frame_row("window: change step, dump", lambda s: scenario(s, "step", dump(s, 1)[0].parent)),
     frame_row("window: pan", lambda s: on_network(s, "pan", NODES)),
     frame_row("window: pan x10", lambda s: on_network(s, "pan", 10 * NODES)),
+    frame_row("window: slider", lambda s: scenario(s, "slider", *BLUR)),
+    frame_row("window: slider, kernel", lambda s: scenario(s, "slider", *KERNEL)),
+    frame_row("window: scrubber", lambda s: scenario(s, "scrubber", *KERNEL)),
 ]

@@ -159,8 +159,9 @@ static void test_compile(Driver *driver) {
 }
 
 static void test_flags(Driver *driver) {
-  open_tiles(driver, "compile/softmax.py");
-  driver_press(driver, "alt+f");
+  driver_open_fixture(driver, "compile/softmax.py");
+  g_action_group_activate_action(G_ACTION_GROUP(driver->window), "compile", NULL);
+  driver_settle(driver);
   driver_click(driver, "Flags");
   LsFlagsPopover *popover = driver_find(driver->window, LS_TYPE_FLAGS_POPOVER);
   GtkEditable *string = driver_find(popover, GTK_TYPE_ENTRY);

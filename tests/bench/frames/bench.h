@@ -27,3 +27,5 @@ void bench_first_frame(Bench *bench);
 void bench_step(Bench *bench);
 void bench_first_picture(Bench *bench);
 void bench_pan(Bench *bench);
+void bench_slider(Bench *bench);
+void bench_scrubber(Bench *bench);

@@ -20,6 +20,8 @@ static const struct {
     {"step", bench_step},
     {"first-picture", bench_first_picture},
     {"pan", bench_pan},
+    {"slider", bench_slider},
+    {"scrubber", bench_scrubber},
 };
 
 typedef struct {
