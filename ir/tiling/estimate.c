@@ -16,6 +16,7 @@ typedef struct {
   double trips;  /* iterations of all the loops around */
   double live;   /* the fraction of those that guards let through */
   double needed; /* points in the domains of the blocks around; 0 outside any */
+  double inner;  /* iterations of the loops inside the innermost of those */
   double jobs;   /* iterations of the parallel loops around */
   gboolean is_in_piece, is_init;
   LsExprs moving; /* what changes along the innermost loop */
@@ -143,6 +144,7 @@ static void enter_loop(Reader *self, Place *place, const LsLoop *loop) {
     self->nest->jobs = MAX(self->nest->jobs, place->jobs);
   }
   place->trips *= (double)extent;
+  place->inner *= (double)extent;
   set_changes(self, loop->var,
               place->is_in_piece || extent == 1 ? changes_of(self, loop->range.min) : place->trips);
   if (extent > 1) {
@@ -156,6 +158,7 @@ static void enter_block(Reader *self, Place *place, const LsStmt *stmt) {
   place->live *= live_fraction(self, place->all, block->predicate);
   LS_EACH (axis, block->axes) {
     place->needed = MAX(place->needed, 1) * (double)ls_known_extent(place->all, axis.range.extent);
+    place->inner = 1;
     define(self, place, axis.var, axis.binding);
   }
   LS_EACH (domain, self->program.domains)
@@ -229,7 +232,7 @@ static void read_store(Reader *self, const Place *place, const LsStmt *store) {
   if (place->live < 1)
     ls_work_guard(work, self->hardware, operations, place->trips, 0);
   work->needed_operations +=
-      ls_operations_count(operations) * (place->needed > 0 ? MIN(place->needed, done) : done);
+      ls_operations_count(operations) * (place->needed > 0 ? MIN(place->needed * place->inner, done) : done);
 }
 
 static void read_piece(Reader *self, Place place, const LsStmt *stmt) {
@@ -445,7 +448,7 @@ LsEstimate ls_estimate(LsArena *arena, const LsMachine *machine, LsTiledProgram 
                  .sizes = ls_known_size_values(ls_known_new(arena), program.func, sizes),
                  .changes = changes};
   Place top = {
-      .tile = self.sizes, .all = self.sizes, .trips = 1, .live = 1, .jobs = 1, .length = 1};
+      .tile = self.sizes, .all = self.sizes, .trips = 1, .live = 1, .inner = 1, .jobs = 1, .length = 1};
   Nests nests = {0};
   read_nests(&self, top, program.func->root, &nests);
   return sum_nests(&self, program.func, nests);

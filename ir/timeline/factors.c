@@ -1,5 +1,6 @@
 #include "ir/timeline/factors.h"
 
+#include "ir/core/fence.h"
 #include "ir/core/integer.h"
 #include "ir/tensorize/stages.h"
 #include "ir/tiling/operations.h"
@@ -266,6 +267,24 @@ static const LsStage *stage_under(LsArena *arena, const LsFactors *factors, cons
   return copy;
 }
 
+typedef struct {
+  LsArena *arena;
+  const LsTeSchedule *state;
+  LsRefactored *result;
+} Replanning;
+
+static void lower_state(void *data) {
+  const Replanning *self = data;
+  LsRefactored *result = self->result;
+  const LsTePlan *plan = ls_tensorized_plan(self->arena, self->state);
+  if (plan->faults.len > 0) {
+    result->refusal = plan->faults.items[0].diag;
+    return;
+  }
+  const LsFunc *func = ls_tensorized_func(plan, result->module->funcs.items[0]->params);
+  result->module = ls_module_with_func(self->arena, result->module, func);
+}
+
 /* A TE state names no extents, so it only has to be planned again. */
 static void replan_stages(LsArena *arena, const LsFactors *factors, const LsChoice *choice,
                           LsRefactored *result) {
@@ -274,14 +293,12 @@ static void replan_stages(LsArena *arena, const LsFactors *factors, const LsChoi
   state->stages = (LsStages){0};
   LS_EACH (stage, recorded->stages)
     ls_list_push(arena, &state->stages, stage_under(arena, factors, choice, stage));
-  const LsTePlan *plan = ls_tensorized_plan(arena, state);
-  if (plan->faults.len > 0) {
+  const char *excess = ls_fence_run(arena, lower_state, &(Replanning){arena, state, result});
+  if (excess)
+    result->refusal = ls_diag_new(arena, "input/too-large", state->call.span,
+                                  "lowering this schedule %s", excess);
+  if (result->refusal)
     result->module = NULL;
-    result->refusal = plan->faults.items[0].diag;
-    return;
-  }
-  const LsFunc *func = ls_tensorized_func(plan, result->module->funcs.items[0]->params);
-  result->module = ls_module_with_func(arena, result->module, func);
 }
 
 static LsFullDomain domain_of_stage(LsArena *arena, const LsStage *stage) {

@@ -156,6 +156,18 @@ static void test_unsplit_program_is_cut_where_it_fits(void) {
   g_assert_cmpstr(footprints_text(arena, estimated), ==, "load E[1, 64] load S[1] store Y[1, 64]");
 }
 
+static void test_loops_inside_a_block_are_no_recomputation(void) {
+  g_autoptr(LsArena) arena = ls_arena_new();
+  LsTestKernel rows = {.body = "X = T.match_buffer(x, (m, n)); Y = T.match_buffer(y, (m, n))\n"
+                               "for i in range(m):\n"
+                               "  with T.block('row'):\n"
+                               "    vi = T.axis.spatial(m, i)\n"
+                               "    for j in range(n):\n"
+                               "      Y[vi, j] = X[vi, j]\n"};
+  LsTiledProgram program = {ls_test_kernel_func(arena, &rows)};
+  g_assert_cmpfloat(ls_estimate(arena, ls_test_machine(arena), program, (LsSizes){0}).cost.recomputation, ==, 1);
+}
+
 static void test_solving_a_schedule(void) {
   g_autoptr(LsArena) arena = ls_arena_new();
   const LsFactors *factors = open_edited(arena, "fixtures/schedules/blur.py",
@@ -178,6 +190,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/factors/stages", test_stages);
   g_test_add_func("/factors/symbolic-size", test_symbolic_size);
   g_test_add_func("/factors/unsplit", test_unsplit_program_is_cut_where_it_fits);
+  g_test_add_func("/factors/loops-in-a-block", test_loops_inside_a_block_are_no_recomputation);
   g_test_add_func("/factors/solve", test_solving_a_schedule);
   return g_test_run();
 }

@@ -113,6 +113,20 @@ static void test_high_perf_is_near_exhaustive(void) {
   }
 }
 
+static void test_more_effort_never_loses(void) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(4);
+  for (int i = 0; i < n_draws(20); i++) {
+    g_autoptr(LsArena) arena = ls_arena_new();
+    const LsTilingProblem *problem = draw_problem(arena, random, 1, 1 << (4 + i % 20));
+    LsCost low = ls_tiling_solve(arena, problem, (LsSolveOptions){0}, NULL)->pick.cost;
+    LsCost high = ls_tiling_solve(arena, problem, LS_SOLVE_DEFAULTS, NULL)->pick.cost;
+    LsCost joint = ls_tiling_solve(arena, problem, (LsSolveOptions){LS_HIGH_PERF}, NULL)->pick.cost;
+    const LsHardware *hardware = &problem->machine->hardware;
+    g_assert_false(ls_cost_is_better(hardware, high_perf, &low, &high));
+    g_assert_false(ls_cost_is_better(hardware, high_perf, &low, &joint));
+  }
+}
+
 static void test_thresholds_are_met_or_neared(void) {
   g_autoptr(GRand) random = g_rand_new_with_seed(3);
   for (int i = 0; i < n_draws(30); i++) {
@@ -220,6 +234,7 @@ int main(int argc, char **argv) {
   g_test_set_nonfatal_assertions();
   g_test_add_func("/solve/no-limit-is-broken", test_no_solution_breaks_a_limit);
   g_test_add_func("/solve/near-exhaustive", test_high_perf_is_near_exhaustive);
+  g_test_add_func("/solve/more-effort", test_more_effort_never_loses);
   g_test_add_func("/solve/thresholds", test_thresholds_are_met_or_neared);
   g_test_add_func("/solve/algorithm", test_algorithm);
   g_test_add_func("/solve/accuracy-level", test_accuracy_level);

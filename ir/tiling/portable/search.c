@@ -39,6 +39,7 @@ typedef struct {
   const LsSearchSpace *space;
   LsSolveOptions options;
   int evaluations_left;
+  bool is_fine;
   LsLadder ladders[LS_MAX_TILE_AXES];
   LsSearchPoint seeds[N_SEEDS]; /* the best first */
   int n_seeds;
@@ -76,15 +77,31 @@ static bool try_size(Search *search, LsSearchPoint *point, int axis, int64_t siz
   return true;
 }
 
+/* The largest size on @axis that fits, with the others as they are; 0 if none does. */
+static int64_t largest_fit(Search *search, LsChoice choice, int axis) {
+  int64_t fits = 0, most = search->space->extents[axis];
+  for (int64_t size = most; fits < most; size = fits + (most - fits + 1) / 2) {
+    choice.tiles[axis] = size;
+    if (point_at(search, choice).cost.fit == LS_FIT_YES)
+      fits = size;
+    else
+      most = size - 1;
+  }
+  return fits;
+}
+
 /* The best size on @axis, with the others as they are. */
 static void settle_axis(Search *search, LsSearchPoint *point, int axis) {
   const LsLadder *ladder = &search->ladders[axis];
   for (int i = 0; i < ladder->count; i++)
     try_size(search, point, axis, ladder->sizes[i]);
-  if (search->options.accuracy_level == 0)
+  if (!search->is_fine)
     return;
   int64_t extent = search->space->extents[axis];
   for (int64_t size = 1; extent <= EVERY_SIZE_UP_TO && size < extent; size++)
+    try_size(search, point, axis, size);
+  /* Just under the buffer's limit, at each alignment. */
+  for (int64_t size = largest_fit(search, point->choice, axis); size > 0; size &= size - 1)
     try_size(search, point, axis, size);
   /* Between the rungs. Steps that are powers of two keep a size aligned for as long as that pays.
    */
@@ -97,10 +114,18 @@ static void settle_axis(Search *search, LsSearchPoint *point, int axis) {
       continue;
 }
 
+/* The higher accuracy goes on from the pick of the lower one, and so never does worse. */
 static LsSearchPoint axes_reorder(Search *search) {
-  LsSearchPoint point = point_at(search, search->space->start);
-  for (int i = 0; i < search->space->n_axes; i++)
-    settle_axis(search, &point, search->space->priority[i]);
+  const LsSearchSpace *space = search->space;
+  LsSearchPoint point = point_at(search, space->start);
+  for (int level = 0; level <= (search->options.accuracy_level > 0); level++) {
+    search->is_fine = level > 0;
+    for (int i = 0; i < space->n_axes; i++) {
+      int axis = space->priority[i];
+      search->ladders[axis] = ls_ladder(space->extents[axis], space->hardware->cores, search->is_fine);
+      settle_axis(search, &point, axis);
+    }
+  }
   return point;
 }
 
@@ -170,12 +195,8 @@ static bool meets_every_limit(const Search *search, const LsCost *cost) {
 }
 
 LsSearchPoint ls_search(const LsSearchSpace *space, LsSolveOptions options) {
-  bool is_fine = options.accuracy_level > 0;
-  Search search = {.space = space,
-                   .options = options,
-                   .evaluations_left = is_fine ? space->budget : space->budget / LOW_ACCURACY_CUT};
-  for (int axis = 0; axis < space->n_axes; axis++)
-    search.ladders[axis] = ls_ladder(space->extents[axis], space->hardware->cores, is_fine);
+  int budget = options.accuracy_level > 0 ? space->budget : space->budget / LOW_ACCURACY_CUT;
+  Search search = {.space = space, .options = options, .evaluations_left = budget};
   LsSearchPoint greedy = axes_reorder(&search);
   /* One axis at a time can miss a limit that the axes would meet together. */
   if (options.algorithm == LS_HIGH_PERF || !meets_every_limit(&search, &greedy.cost))
