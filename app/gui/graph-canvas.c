@@ -178,13 +178,20 @@ static void store_selected(LsGraphCanvas *self, LsIds selected) {
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+static gboolean lies_within(double start, double length, double room) {
+  return length > room || (start >= 0 && start + length <= room);
+}
+
 void ls_graph_canvas_set_cursor(LsGraphCanvas *self, LsId cursor) {
   self->cursor = cursor;
-  LsGraphPoint centre;
-  LsGraphBox view = ls_graph_box_grown(ls_graph_canvas_get_view(self), -MARGIN / self->scale);
-  if (locate_cursor(self, &centre) && !ls_graph_boxes_meet(view, ls_graph_box_at(centre)))
-    hold(self, centre, ls_graph_box_centre(bounds_of(self)));
   gtk_widget_queue_draw(GTK_WIDGET(self));
+  LsGraphBox box, bounds = bounds_of(self);
+  if (!self->layout || !ls_graph_locate(self->picture, self->layout, cursor, &box))
+    return;
+  LsGraphBox place = to_widget(self, box);
+  if (!ls_graph_boxes_meet(bounds, place) || !lies_within(place.x, place.width, bounds.width) ||
+      !lies_within(place.y, place.height, bounds.height))
+    hold(self, ls_graph_box_centre(box), ls_graph_box_centre(bounds));
 }
 
 LsId ls_graph_canvas_get_cursor(LsGraphCanvas *self) {
@@ -251,8 +258,14 @@ static void ls_graph_canvas_size_allocate(GtkWidget *widget, int width, int heig
   LsGraphCanvas *self = LS_GRAPH_CANVAS(widget);
   if (width == self->framed_size.width && height == self->framed_size.height)
     return;
+  LsGraphPoint centre;
+  gboolean had_cursor = /* in view, as when a click on it opens a panel over it */
+      locate_cursor(self, &centre) &&
+      ls_graph_boxes_meet(self->framed_size, to_widget(self, ls_graph_box_at(centre)));
   self->framed_size = bounds_of(self);
   frame(self);
+  if (had_cursor)
+    ls_graph_canvas_set_cursor(self, self->cursor);
   g_signal_emit_by_name(self, "moved");
 }
 

@@ -156,9 +156,9 @@ static void show_fold(LsArena *arena, LsStepRow *self, const LsStep *first) {
     ls_list_last(titles) = "…";
   }
   g_autofree char *tooltip = ls_message_markup(ls_strings_join(arena, titles, "\n"));
-  show_markup(self->title,
-              quiet(arena, ls_format(arena, "<i>%d pass%s changed nothing</i>", count,
-                                     count > 1 ? "es" : "")),
+  g_autofree char *subject =
+      count > 1 ? g_strdup_printf("%d passes", count) : ls_message_markup(first->title);
+  show_markup(self->title, quiet(arena, ls_format(arena, "<i>%s changed nothing</i>", subject)),
               NULL);
   gtk_widget_set_tooltip_markup(GTK_WIDGET(self->title), tooltip);
   show_markup(self->number, " ", NULL);

@@ -139,10 +139,32 @@ static int *find_homes(LsArena *arena, const LsPicture *picture, const Side *bef
   return homes;
 }
 
+/* Nodes that have no such neighbour keep their old group, which is added for them. */
+static void add_lost_groups(LsArena *arena, LsPicture *picture, const Side *before, int *homes) {
+  const LsPicture *old = before->picture;
+  int *copies = ls_new_array(arena, int, old->groups.len + 1);
+  for (int i = 0; i < old->nodes.len; i++) {
+    int partner = before->partners[i], group = old->nodes.items[i].group;
+    if (partner != UNPAIRED && group != LS_NO_GROUP)
+      copies[group] = picture->nodes.items[partner].group;
+  }
+  for (int i = 0; i < old->nodes.len; i++) {
+    int group = old->nodes.items[i].group;
+    if (before->partners[i] != UNPAIRED || homes[i] != LS_NO_GROUP || group == LS_NO_GROUP)
+      continue;
+    if (copies[group] == LS_NO_GROUP)
+      copies[group] = ls_picture_add_group(
+          picture, (LsPictureGroup){ls_id_new(), old->groups.items[group - 1].title});
+    homes[i] = copies[group];
+  }
+}
+
 static void add_removed(LsArena *arena, LsPicture *picture, const Side *before) {
   const LsPicture *old = before->picture;
   int *positions = ls_arena_copy(arena, before->partners, sizeof(int) * old->nodes.len);
-  const int *homes = picture->folds ? find_homes(arena, picture, before) : NULL;
+  int *homes = picture->folds ? find_homes(arena, picture, before) : NULL;
+  if (homes)
+    add_lost_groups(arena, picture, before, homes);
   for (int i = 0; i < old->nodes.len; i++) {
     if (positions[i] != UNPAIRED)
       continue;

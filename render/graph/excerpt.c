@@ -58,8 +58,9 @@ gboolean *ls_picture_choose_open_groups(LsArena *arena, const LsPicture *picture
     const Tally *tally = &tallies[group];
     gboolean is_most = 2 * tally->n_nodes > picture->nodes.len;
     gboolean fits = is_notable(tally) && shown + tally->n_members <= OPENING_BUDGET;
-    open[group] =
-        open[parent_of(picture, group)] && (is_small || is_most || fits || tally->n_faults > 0);
+    gboolean is_gone = tally->marks[LS_GRAPH_MARK_REMOVED] == tally->n_nodes;
+    open[group] = open[parent_of(picture, group)] && !is_gone &&
+                  (is_small || is_most || fits || tally->n_faults > 0);
     shown += open[group] ? tally->n_members - 1 : 0;
   }
   return open;

@@ -5,7 +5,7 @@
 #include "render/graph/picture.h"
 
 /* For each group, by its number: whether to show what it holds. As many are open as leave the
- * picture easy to survey, those with faults and changes first. */
+ * picture easy to survey, those with faults and changes first. One that is gone is folded. */
 gboolean *ls_picture_choose_open_groups(LsArena *arena, const LsPicture *picture);
 
 /* Opens @group and those round it. */
