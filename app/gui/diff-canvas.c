@@ -39,7 +39,8 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(LsDiffCanvas, ls_diff_canvas, GTK_TYPE_WIDGET,
 static void cut_strips(LsDiffCanvas *self) {
   g_clear_pointer(&self->strips_arena, ls_arena_free);
   self->strips_arena = ls_arena_new();
-  self->columns = ls_diff_scene_columns(&self->scene);
+  /* Until it has a width, lines would be cut into a strip for each character. */
+  self->columns = self->scene.width > 0 ? ls_diff_scene_columns(&self->scene) : G_MAXINT / 2;
   self->scene.strips = ls_strips_new(self->strips_arena, (LsStripOptions){
                                                              .rows = self->scene.rows,
                                                              .n_panes = self->scene.n_panes,

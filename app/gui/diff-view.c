@@ -36,6 +36,7 @@ struct _LsDiffView {
   LsJob job;
   const Comparison *shown;
   int shown_step;
+  gboolean is_stale;
   guint spinner_timer;
   int seeking; /* the direction in which to go to a match once the rows are there, or 0 */
   LsArena *labels_arena;
@@ -175,7 +176,7 @@ static void show_rows(LsDiffView *self, gboolean stay) {
 
   ls_label_set_message(self->caption, shown->caption);
   g_autofree char *markup = ls_message_markup(shown->caption);
-  gtk_widget_set_tooltip_markup(GTK_WIDGET(self->caption), markup);
+  ls_widget_set_hint(self->caption, markup);
   gtk_widget_set_visible(self->titles, has_two);
   if (has_two)
     show_titles(self);
@@ -250,6 +251,13 @@ static void on_step_changed(LsDiffView *self) {
   static const LsJobKind comparing = {compare, on_compared, .patience_ms = PATIENCE_MS};
   LsTimeline *timeline = ls_document_get_timeline(self->document);
   int step = ls_document_get_step(self->document);
+  if (!gtk_widget_get_child_visible(GTK_WIDGET(self))) {
+    ls_job_cancel(&self->job); /* another view is in front */
+    stop_spinner(self);
+    self->is_stale = TRUE;
+    return;
+  }
+  self->is_stale = FALSE;
   if (step < 0) {
     show_nothing(self);
     return;
@@ -265,6 +273,11 @@ static void on_step_changed(LsDiffView *self) {
   if (!self->spinner_timer)
     self->spinner_timer = g_timeout_add_once(SPINNER_DELAY_MS, start_spinner, self);
   ls_job_start(&self->job, &comparing, self, arena, comparison);
+}
+
+static void on_map(LsDiffView *self) {
+  if (self->is_stale)
+    on_step_changed(self);
 }
 
 static void on_scope_changed(LsDiffView *self) {
@@ -329,6 +342,7 @@ static void ls_diff_view_class_init(LsDiffViewClass *klass) {
   gtk_widget_class_bind_template_callback(widget_class, gtk_widget_grab_focus);
   gtk_widget_class_bind_template_callback(widget_class, on_layout_toggled);
   gtk_widget_class_bind_template_callback(widget_class, on_picked);
+  gtk_widget_class_bind_template_callback(widget_class, on_map);
 }
 
 static void ls_diff_view_init(LsDiffView *self) {

@@ -83,7 +83,7 @@ static void show_position(LsStatusBar *self) {
   g_autofree char *text = g_strdup_printf("Step %d of %d%s%s", step, last, has_verdict ? " · " : "",
                                           has_verdict ? ls_verdict_name(checked->verdict) : "");
   g_autofree char *reason = has_verdict ? ls_message_markup(checked->reason) : NULL;
-  gtk_widget_set_tooltip_markup(GTK_WIDGET(self->position), reason);
+  ls_widget_set_hint(self->position, reason);
   gtk_label_set_text(self->position, step < 0 ? "No steps" : text);
   gtk_widget_set_sensitive(self->previous, step > 0);
   gtk_widget_set_sensitive(self->next, step < last);

@@ -53,7 +53,7 @@ static void show_markup(GtkLabel *label, const char *markup, const char *tooltip
   if (g_str_equal(markup, gtk_label_get_label(label)))
     return;
   gtk_label_set_markup(label, markup);
-  gtk_widget_set_tooltip_markup(GTK_WIDGET(label), tooltip);
+  ls_widget_set_hint(label, tooltip);
   gtk_widget_set_visible(GTK_WIDGET(label), *markup != '\0');
 }
 
@@ -160,7 +160,7 @@ static void show_fold(LsArena *arena, LsStepRow *self, const LsStep *first) {
       count > 1 ? g_strdup_printf("%d passes", count) : ls_message_markup(first->title);
   show_markup(self->title, quiet(arena, ls_format(arena, "<i>%s changed nothing</i>", subject)),
               NULL);
-  gtk_widget_set_tooltip_markup(GTK_WIDGET(self->title), tooltip);
+  ls_widget_set_hint(self->title, tooltip);
   show_markup(self->number, " ", NULL);
   show_markup(self->tag, "", NULL);
   show_markup(self->summary, "", NULL);

@@ -38,7 +38,7 @@ static LsSlice next_slice(const char *text, int start, int indent, int columns) 
   int column = MAX(MIN(indent + (start > 0 ? HANGING_INDENT : 0), columns - MIN_COLUMNS), 0);
   const char *at = text + start, *last_break = NULL;
   for (int used = column; *at; at = g_utf8_next_char(at)) {
-    used += g_unichar_iswide(g_utf8_get_char(at)) ? 2 : 1;
+    used += (guchar)*at >= 0x80 && g_unichar_iswide(g_utf8_get_char(at)) ? 2 : 1;
     if (used > columns && at > text + start)
       return (LsSlice){start, (last_break ? last_break : at) - text, column};
     if (*at == ' ')

@@ -37,6 +37,21 @@ void ls_status_page_explain(AdwStatusPage *page, const char *title, const char *
   adw_status_page_set_description(page, markup);
 }
 
+static gboolean show_hint(GObject *widget, int x G_GNUC_UNUSED, int y G_GNUC_UNUSED,
+                          gboolean by_keyboard G_GNUC_UNUSED, GtkTooltip *tooltip) {
+  const char *markup = g_object_get_data(widget, "hint");
+  gtk_tooltip_set_markup(tooltip, markup);
+  return markup && *markup;
+}
+
+void ls_widget_set_hint(void *widget, const char *markup) {
+  g_object_set_data_full(widget, "hint", g_strdup(markup), g_free);
+  if (gtk_widget_get_has_tooltip(widget))
+    return;
+  gtk_widget_set_has_tooltip(widget, TRUE);
+  g_signal_connect(widget, "query-tooltip", G_CALLBACK(show_hint), NULL);
+}
+
 void ls_widget_set_class(void *widget, const char *name, gboolean wanted) {
   if (wanted)
     gtk_widget_add_css_class(widget, name);

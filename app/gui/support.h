@@ -25,6 +25,10 @@ void ls_label_set_message(GtkLabel *label, const char *message);
 /* A status page takes markup, and @text is plain. */
 void ls_status_page_explain(AdwStatusPage *page, const char *title, const char *text);
 
+/* A tooltip that changes often. Setting one of GTK's own asks the display where the pointer is.
+ * @markup may be NULL. */
+void ls_widget_set_hint(void *widget, const char *markup);
+
 /* Gives @widget the style class @name, or takes it away. */
 void ls_widget_set_class(void *widget, const char *name, gboolean wanted);
 

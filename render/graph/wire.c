@@ -1,154 +1,193 @@
-/* Both travel as GVariants, which are safe to read whatever the bytes are. */
+/* Numbers and texts, one after the other. Both ends are the same build on the same machine, and
+ * still the reader trusts nothing: a helper may die in the middle of its answer. */
 #include "render/graph/wire.h"
 
-#define GROUP_TYPE "(su)"        /* title, parent */
-#define NODE_TYPE "(usmsasuums)" /* shape, title, aside, details, group, mark, fault */
-#define EDGE_TYPE "(uuumsums)"   /* from, to, kind, label, mark, fault */
-#define PICTURE_TYPE "(sba" GROUP_TYPE "a" NODE_TYPE "a" EDGE_TYPE ")"
+#include <string.h>
 
-#define POINT_TYPE "(dd)"
-#define BOX_TYPE "(dddd)"
-#define FRAME_TYPE "(" BOX_TYPE BOX_TYPE ")"
-#define ROUTE_TYPE "(a" POINT_TYPE POINT_TYPE BOX_TYPE ")"
-#define LAYOUT_TYPE "(dda" BOX_TYPE "a" FRAME_TYPE "a" ROUTE_TYPE ")"
+typedef struct {
+  const char *at;
+  gsize left;
+  gboolean failed; /* from then on, everything reads as 0 or "" */
+} Reader;
 
-/* A list of structs of doubles is laid out as GVariant lays out an array of tuples of them. */
-#define PACK(type, list)                                                                           \
-  g_variant_new_fixed_array(G_VARIANT_TYPE(type), (list).items, (list).len, sizeof *(list).items)
-#define UNPACK(arena, array, list)                                                                 \
-  ((list).items = unpack((arena), (array), &(list).len, sizeof *(list).items))
-
-static void *unpack(LsArena *arena, GVariant *array, int *len, gsize item_size) {
-  gsize count;
-  const void *items = g_variant_get_fixed_array(array, &count, item_size);
-  *len = count;
-  return count ? ls_arena_copy(arena, items, count * item_size) : NULL;
+static void put_number(GByteArray *bytes, guint32 number) {
+  g_byte_array_append(bytes, (const guint8 *)&number, sizeof number);
 }
 
-static GBytes *take_bytes(GVariant *floating) {
-  g_autoptr(GVariant) value = g_variant_ref_sink(floating);
-  return g_variant_get_data_as_bytes(value);
+static void put_array(GByteArray *bytes, const void *items, int count, gsize item_size) {
+  put_number(bytes, count);
+  if (count > 0)
+    g_byte_array_append(bytes, items, count * item_size);
 }
 
-/* NULL unless @bytes are exactly what a value of @type is written as. */
-static GVariant *read_value(const char *type, GBytes *bytes) {
-  g_autoptr(GVariant) value =
-      g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(type), bytes, FALSE));
-  return g_variant_is_normal_form(value) ? g_steal_pointer(&value) : NULL;
+/* NULL is an array of no bytes; any other text has its NUL. */
+static void put_text(GByteArray *bytes, const char *text) {
+  put_array(bytes, text, text ? (int)strlen(text) + 1 : 0, 1);
 }
+
+#define PUT(bytes, value) g_byte_array_append((bytes), (const guint8 *)&(value), sizeof(value))
+#define PUT_LIST(bytes, list) put_array((bytes), (list).items, (list).len, sizeof *(list).items)
+
+static Reader reader_of(GBytes *bytes) {
+  return (Reader){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
+}
+
+/* NULL if there are not so many. */
+static const char *take_bytes(Reader *reader, gsize size) {
+  reader->failed |= size > reader->left;
+  if (reader->failed || size == 0)
+    return NULL;
+  reader->at += size;
+  reader->left -= size;
+  return reader->at - size;
+}
+
+static void take_into(Reader *reader, void *value, gsize size) {
+  const char *bytes = take_bytes(reader, size);
+  if (bytes)
+    memcpy(value, bytes, size);
+}
+
+/* A number below @limit. */
+static int take_number(Reader *reader, gsize limit) {
+  guint32 number = 0;
+  take_into(reader, &number, sizeof number);
+  reader->failed |= number >= MIN(limit, G_MAXINT);
+  return reader->failed ? 0 : (int)number;
+}
+
+static int take_count(Reader *reader) {
+  return take_number(reader, reader->left);
+}
+
+static const char *take_optional_text(Reader *reader) {
+  int size = take_count(reader);
+  const char *text = take_bytes(reader, size);
+  reader->failed |= text && text[size - 1] != '\0';
+  return reader->failed ? NULL : text;
+}
+
+static const char *take_text(Reader *reader) {
+  const char *text = take_optional_text(reader);
+  reader->failed |= !text;
+  return text ? text : "";
+}
+
+static void *take_array(LsArena *arena, Reader *reader, int *len, gsize item_size) {
+  int count = take_count(reader);
+  const char *items = take_bytes(reader, count * item_size);
+  *len = items ? count : 0;
+  return items ? ls_arena_copy(arena, items, count * item_size) : NULL;
+}
+
+#define TAKE(reader, value) take_into((reader), &(value), sizeof(value))
+#define TAKE_LIST(arena, reader, list)                                                             \
+  ((list).items = take_array((arena), (reader), &(list).len, sizeof *(list).items))
 
 GBytes *ls_picture_to_bytes(const LsPicture *picture) {
-  GVariantBuilder groups, nodes, edges;
-  g_variant_builder_init(&groups, G_VARIANT_TYPE("a" GROUP_TYPE));
-  LS_EACH (group, picture->groups)
-    g_variant_builder_add(&groups, GROUP_TYPE, group.title, group.parent);
-  g_variant_builder_init(&nodes, G_VARIANT_TYPE("a" NODE_TYPE));
-  LS_EACH (node, picture->nodes)
-    g_variant_builder_add(&nodes, "(usms@asuums)", node.shape, node.title, node.aside,
-                          g_variant_new_strv(node.details.items, node.details.len), node.group,
-                          node.mark, node.fault);
-  g_variant_builder_init(&edges, G_VARIANT_TYPE("a" EDGE_TYPE));
-  LS_EACH (edge, picture->edges)
-    g_variant_builder_add(&edges, EDGE_TYPE, edge.from, edge.to, edge.kind, edge.label, edge.mark,
-                          edge.fault);
-  return take_bytes(
-      g_variant_new(PICTURE_TYPE, picture->title, picture->ordered, &groups, &nodes, &edges));
-}
-
-static gboolean read_groups(LsPicture *picture, GVariantIter *groups) {
-  const char *title;
-  guint parent;
-  while (g_variant_iter_next(groups, "(&su)", &title, &parent)) {
-    if (parent > (guint)picture->groups.len)
-      return FALSE;
-    ls_picture_add_group(picture, (LsPictureGroup){.title = title, .parent = parent});
+  GByteArray *bytes = g_byte_array_new();
+  put_text(bytes, picture->title);
+  put_number(bytes, picture->ordered != FALSE);
+  put_number(bytes, picture->groups.len);
+  LS_EACH (group, picture->groups) {
+    put_text(bytes, group.title);
+    put_number(bytes, group.parent);
   }
-  return TRUE;
-}
-
-static gboolean read_nodes(LsPicture *picture, GVariantIter *nodes) {
-  for (;;) {
-    LsPictureNode node = {0};
-    g_autofree const char **details = NULL;
-    if (!g_variant_iter_next(nodes, "(u&sm&s^a&suum&s)", &node.shape, &node.title, &node.aside,
-                             &details, &node.group, &node.mark, &node.fault))
-      return TRUE;
-    if (node.shape > LS_SHAPE_GROUP || node.mark > LS_GRAPH_MARK_CHANGED ||
-        (guint)node.group > (guint)picture->groups.len)
-      return FALSE;
-    node.details = (LsStrings){details, g_strv_length((char **)details), 0};
-    ls_picture_add_node(picture, node);
+  put_number(bytes, picture->nodes.len);
+  LS_EACH (node, picture->nodes) {
+    put_number(bytes, node.shape);
+    put_number(bytes, node.group);
+    put_number(bytes, node.mark);
+    put_text(bytes, node.title);
+    put_text(bytes, node.aside);
+    put_text(bytes, node.fault);
+    put_number(bytes, node.details.len);
+    LS_EACH (detail, node.details)
+      put_text(bytes, detail);
   }
+  put_number(bytes, picture->edges.len);
+  LS_EACH (edge, picture->edges) {
+    put_number(bytes, edge.from);
+    put_number(bytes, edge.to);
+    put_number(bytes, edge.kind);
+    put_number(bytes, edge.mark);
+    put_text(bytes, edge.label);
+    put_text(bytes, edge.fault);
+  }
+  return g_byte_array_free_to_bytes(bytes);
 }
 
-static gboolean read_edges(LsPicture *picture, GVariantIter *edges) {
-  LsPictureEdge edge;
-  while (g_variant_iter_next(edges, "(uuum&sum&s)", &edge.from, &edge.to, &edge.kind, &edge.label,
-                             &edge.mark, &edge.fault)) {
-    if (MAX((guint)edge.from, (guint)edge.to) >= (guint)picture->nodes.len ||
-        edge.kind > LS_EDGE_HOLD || edge.mark > LS_GRAPH_MARK_CHANGED)
-      return FALSE;
+static void take_node(Reader *reader, LsPicture *picture) {
+  LsPictureNode node = {0};
+  node.shape = take_number(reader, LS_SHAPE_GROUP + 1);
+  node.group = take_number(reader, picture->groups.len + 1);
+  node.mark = take_number(reader, LS_GRAPH_MARK_CHANGED + 1);
+  node.title = take_text(reader);
+  node.aside = take_optional_text(reader);
+  node.fault = take_optional_text(reader);
+  for (int count = take_count(reader); count > 0 && !reader->failed; count--)
+    ls_list_push(picture->arena, &node.details, take_text(reader));
+  ls_picture_add_node(picture, node);
+}
+
+static void take_edge(Reader *reader, LsPicture *picture) {
+  LsPictureEdge edge = {0};
+  edge.from = take_number(reader, picture->nodes.len);
+  edge.to = take_number(reader, picture->nodes.len);
+  edge.kind = take_number(reader, LS_EDGE_HOLD + 1);
+  edge.mark = take_number(reader, LS_GRAPH_MARK_CHANGED + 1);
+  edge.label = take_optional_text(reader);
+  edge.fault = take_optional_text(reader);
+  if (!reader->failed)
     ls_picture_add_edge(picture, edge);
-  }
-  return TRUE;
 }
 
 LsPicture *ls_picture_from_bytes(LsArena *arena, GBytes *bytes) {
-  g_autoptr(GVariant) value = read_value(PICTURE_TYPE, bytes);
-  if (!value)
-    return NULL;
-  g_autofree char *title = NULL;
-  gboolean ordered;
-  g_autoptr(GVariantIter) groups = NULL;
-  g_autoptr(GVariantIter) nodes = NULL;
-  g_autoptr(GVariantIter) edges = NULL;
-  g_variant_get(value, PICTURE_TYPE, &title, &ordered, &groups, &nodes, &edges);
-  LsPicture *picture = ls_picture_new(arena, title);
-  picture->ordered = ordered;
-  return read_groups(picture, groups) && read_nodes(picture, nodes) && read_edges(picture, edges)
-             ? picture
-             : NULL;
+  Reader reader = reader_of(bytes);
+  LsPicture *picture = ls_picture_new(arena, take_optional_text(&reader));
+  picture->ordered = take_number(&reader, 2);
+  for (int count = take_count(&reader); count > 0 && !reader.failed; count--) {
+    LsPictureGroup group = {.title = take_text(&reader)};
+    group.parent = take_number(&reader, picture->groups.len + 1);
+    ls_picture_add_group(picture, group);
+  }
+  for (int count = take_count(&reader); count > 0 && !reader.failed; count--)
+    take_node(&reader, picture);
+  for (int count = take_count(&reader); count > 0 && !reader.failed; count--)
+    take_edge(&reader, picture);
+  return reader.failed || reader.left > 0 ? NULL : picture;
 }
 
 GBytes *ls_graph_layout_to_bytes(const LsGraphLayout *layout) {
-  GVariantBuilder routes;
-  g_variant_builder_init(&routes, G_VARIANT_TYPE("a" ROUTE_TYPE));
-  LS_EACH (route, layout->edges)
-    g_variant_builder_add(&routes, "(@*" POINT_TYPE BOX_TYPE ")", PACK(POINT_TYPE, route.curve),
-                          route.tip.x, route.tip.y, route.label.x, route.label.y, route.label.width,
-                          route.label.height);
-  return take_bytes(g_variant_new("(dd@*@*@*)", layout->width, layout->height,
-                                  PACK(BOX_TYPE, layout->nodes), PACK(FRAME_TYPE, layout->groups),
-                                  g_variant_builder_end(&routes)));
-}
-
-static LsGraphRoute read_route(LsArena *arena, GVariant *routes, int index) {
-  LsGraphRoute route = {0};
-  g_autoptr(GVariant) curve = NULL;
-  g_variant_get_child(routes, index, "(@*" POINT_TYPE BOX_TYPE ")", &curve, &route.tip.x,
-                      &route.tip.y, &route.label.x, &route.label.y, &route.label.width,
-                      &route.label.height);
-  UNPACK(arena, curve, route.curve);
-  return route;
+  GByteArray *bytes = g_byte_array_new();
+  PUT(bytes, layout->width);
+  PUT(bytes, layout->height);
+  PUT_LIST(bytes, layout->nodes);
+  PUT_LIST(bytes, layout->groups);
+  LS_EACH (route, layout->edges) {
+    PUT_LIST(bytes, route.curve);
+    PUT(bytes, route.tip);
+    PUT(bytes, route.label);
+  }
+  return g_byte_array_free_to_bytes(bytes);
 }
 
 LsGraphLayout *ls_graph_layout_from_bytes(LsArena *arena, const LsPicture *picture, GBytes *bytes) {
-  g_autoptr(GVariant) value = read_value(LAYOUT_TYPE, bytes);
-  if (!value)
-    return NULL;
+  Reader reader = reader_of(bytes);
   LsGraphLayout *layout = ls_new(arena, LsGraphLayout);
-  g_autoptr(GVariant) nodes = NULL;
-  g_autoptr(GVariant) groups = NULL;
-  g_autoptr(GVariant) routes = NULL;
-  g_variant_get(value, "(dd@*@*@*)", &layout->width, &layout->height, &nodes, &groups, &routes);
-  UNPACK(arena, nodes, layout->nodes);
-  UNPACK(arena, groups, layout->groups);
-  for (gsize i = 0; i < g_variant_n_children(routes); i++)
-    ls_list_push(arena, &layout->edges, read_route(arena, routes, i));
-  gboolean fits = layout->nodes.len == picture->nodes.len &&
-                  layout->edges.len == picture->edges.len &&
-                  layout->groups.len == picture->groups.len;
-  if (!fits)
+  TAKE(&reader, layout->width);
+  TAKE(&reader, layout->height);
+  TAKE_LIST(arena, &reader, layout->nodes);
+  TAKE_LIST(arena, &reader, layout->groups);
+  layout->edges.items = ls_new_array(arena, LsGraphRoute, picture->edges.len);
+  for (; layout->edges.len < picture->edges.len; layout->edges.len++) {
+    LsGraphRoute *route = &layout->edges.items[layout->edges.len];
+    TAKE_LIST(arena, &reader, route->curve);
+    TAKE(&reader, route->tip);
+    TAKE(&reader, route->label);
+  }
+  if (reader.failed || reader.left > 0 || layout->nodes.len != picture->nodes.len ||
+      layout->groups.len != picture->groups.len)
     return NULL;
   ls_graph_layout_index(arena, layout);
   return layout;
