@@ -7,8 +7,8 @@
 #include "ir/codegen/lower.h"
 
 #include "ir/codegen/lower/pass.h"
-#include "ir/codegen/signature.h"
 #include "ir/codegen/lower/threads.h"
+#include "ir/codegen/signature.h"
 #include "ir/core/fence.h"
 
 typedef enum {

@@ -231,8 +231,8 @@ static void read_store(Reader *self, const Place *place, const LsStmt *store) {
   ls_work_compute(work, self->hardware, operations, done / (double)place->length, place->length);
   if (place->live < 1)
     ls_work_guard(work, self->hardware, operations, place->trips, 0);
-  work->needed_operations +=
-      ls_operations_count(operations) * (place->needed > 0 ? MIN(place->needed * place->inner, done) : done);
+  work->needed_operations += ls_operations_count(operations) *
+                             (place->needed > 0 ? MIN(place->needed * place->inner, done) : done);
 }
 
 static void read_piece(Reader *self, Place place, const LsStmt *stmt) {
@@ -447,8 +447,13 @@ LsEstimate ls_estimate(LsArena *arena, const LsMachine *machine, LsTiledProgram 
                  .program = program,
                  .sizes = ls_known_size_values(ls_known_new(arena), program.func, sizes),
                  .changes = changes};
-  Place top = {
-      .tile = self.sizes, .all = self.sizes, .trips = 1, .live = 1, .inner = 1, .jobs = 1, .length = 1};
+  Place top = {.tile = self.sizes,
+               .all = self.sizes,
+               .trips = 1,
+               .live = 1,
+               .inner = 1,
+               .jobs = 1,
+               .length = 1};
   Nests nests = {0};
   read_nests(&self, top, program.func->root, &nests);
   return sum_nests(&self, program.func, nests);

@@ -165,7 +165,8 @@ static void test_loops_inside_a_block_are_no_recomputation(void) {
                                "    for j in range(n):\n"
                                "      Y[vi, j] = X[vi, j]\n"};
   LsTiledProgram program = {ls_test_kernel_func(arena, &rows)};
-  g_assert_cmpfloat(ls_estimate(arena, ls_test_machine(arena), program, (LsSizes){0}).cost.recomputation, ==, 1);
+  g_assert_cmpfloat(
+      ls_estimate(arena, ls_test_machine(arena), program, (LsSizes){0}).cost.recomputation, ==, 1);
 }
 
 static void test_solving_a_schedule(void) {

@@ -122,7 +122,8 @@ static LsSearchPoint axes_reorder(Search *search) {
     search->is_fine = level > 0;
     for (int i = 0; i < space->n_axes; i++) {
       int axis = space->priority[i];
-      search->ladders[axis] = ls_ladder(space->extents[axis], space->hardware->cores, search->is_fine);
+      search->ladders[axis] =
+          ls_ladder(space->extents[axis], space->hardware->cores, search->is_fine);
       settle_axis(search, &point, axis);
     }
   }
