@@ -60,7 +60,16 @@ def compile_case(setting: Setting, case: Case, is_symbolic: bool, flags: str) ->
     shape = 'te.var("n"), te.var("m")' if is_symbolic else f"{case.rows}, {case.columns}"
     script = Path(f"fixtures/compile/{case.fixture}.py").read_text()
     source = setting.scratch / "compiled.c"
-    command = [str(setting.loopscope), "compile", "-", "--json", "-o", str(source), "--flags", flags]
+    command = [
+        str(setting.loopscope),
+        "compile",
+        "-",
+        "--json",
+        "-o",
+        str(source),
+        "--flags",
+        flags,
+    ]
     report = subprocess.run(
         command + [f"--size={name}={size}" for name, size in sizes.items() if is_symbolic],
         input=re.sub(r"(?m)^rows, columns = .*", f"rows, columns = {shape}", script),

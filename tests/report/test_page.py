@@ -42,9 +42,7 @@ class Page(unittest.TestCase):
         texts = self.browser.texts
         self.assertEqual(texts("h1"), ["attach-output.py"])
         self.assertEqual(texts("header .chip"), ["5 steps", "1 error", "3 proved"])
-        self.assertEqual(
-            texts(".step > .meta .chip"), [*["✔ proved"] * 3, "✕ failed", "⊘ skipped"]
-        )
+        self.assertEqual(texts(".step > .meta .chip"), [*["✔ proved"] * 3, "✕ failed", "⊘ skipped"])
         self.assertIn("for i_0, i_1, j, k in", texts("#step-1 .row.added code")[0])
         self.assertIn("i_0, i_1", texts("#step-1 .row.added mark")[0])
         self.assertIn("i_0", texts("#step-1 svg .node.added .title"))

@@ -59,7 +59,11 @@ def relax_model(batch: int | str = "batch") -> tuple[Any, Any]:
     return relax.get_pipeline("zero")(module), "llvm"
 
 
-PROGRAMS: dict[str, Callable[[], tuple[Any, Any]]] = {"cpu": cpu_kernel, "gpu": gpu_kernel, "relax": relax_model}
+PROGRAMS: dict[str, Callable[[], tuple[Any, Any]]] = {
+    "cpu": cpu_kernel,
+    "gpu": gpu_kernel,
+    "relax": relax_model,
+}
 
 
 def write_dump(name: str, folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""A factor that the Tiles view writes into a script gives, in the real TVM, the loops that it showed."""
+"""A factor that the Tiles view writes into a script gives the same loops in the real TVM."""
 
 import os
 import runpy
