@@ -13,8 +13,6 @@ cJSON *ls_json_new_document(void);
 void ls_json_add_text(cJSON *object, const char *key, const char *text);
 void ls_json_add_texts(cJSON *object, const char *key, LsStrings texts);
 
-void ls_json_add_texts(cJSON *object, const char *key, LsStrings texts);
-
 /* A new object at the end of @array. */
 cJSON *ls_json_append_object(cJSON *array);
 

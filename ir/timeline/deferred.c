@@ -3,6 +3,10 @@
 
 #include "ir/timeline/changes.h"
 
+/* Until the end of the scope. */
+#define HOLD_LOCK(shelf)                                                                           \
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(shelf)->lock)
+
 enum {
   SPARE_BYTES = 16 << 20, /* of readings that nobody has asked for yet */
   HEAVY_BYTES = 512 << 20,
@@ -101,7 +105,7 @@ static LsTimeline *nearest_reading(const LsTimeline *timeline, int step) {
 static LsTimeline *acquire(const LsTimeline *timeline, int step, GCancellable *cancellable) {
   LsShelf *shelf = timeline->shelf;
   LsDeferredStep *slot = slot_of(timeline, step);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+  HOLD_LOCK(shelf);
   while (slot->is_being_read)
     g_cond_wait(&shelf->was_read, &shelf->lock);
   if (slot->reading)
@@ -125,7 +129,7 @@ const LsSnapshot *ls_deferred_snapshot(const LsTimeline *timeline, int step) {
   LsDeferredStep *slot = slot_of(timeline, step);
   if (!g_atomic_pointer_get(&slot->snapshot)) {
     g_autoptr(LsTimeline) reading = acquire(timeline, step, NULL);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&timeline->shelf->lock);
+    HOLD_LOCK(timeline->shelf);
     pin(timeline->shelf, slot, reading);
   }
   return g_atomic_pointer_get(&slot->snapshot);
@@ -143,7 +147,7 @@ gboolean ls_timeline_has_snapshot(const LsTimeline *timeline, int step) {
 }
 
 gboolean ls_timeline_has_summary(const LsTimeline *timeline, int step) {
-  const LsDeferredStep *slot = slot_of(timeline, step);
+  LsDeferredStep *slot = slot_of(timeline, step);
   return !slot || g_atomic_pointer_get(&slot->summary);
 }
 
@@ -161,7 +165,7 @@ const LsSnapshot *ls_timeline_peek(LsArena *holder, const LsTimeline *timeline, 
                                    GCancellable *cancellable) {
   const LsSnapshot *snapshot = borrow(holder, timeline, step, cancellable);
   if (slot_of(timeline, step - 1)) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&timeline->shelf->lock);
+    HOLD_LOCK(timeline->shelf);
     drop_if_spare(timeline->shelf, slot_of(timeline, step - 1));
   }
   return snapshot;
@@ -206,7 +210,7 @@ static void summarise(const LsTimeline *timeline, int step, GCancellable *cancel
 
   LsShelf *shelf = timeline->shelf;
   LsDeferredStep *slot = slot_of(timeline, step);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+  HOLD_LOCK(shelf);
   if (reading->diagnostics.len > 0) {
     pin(shelf, slot, reading);
     summary.diagnostics = slot->reading->diagnostics;
@@ -247,7 +251,7 @@ gboolean ls_timeline_survey(const LsTimeline *timeline, LsProgress progress, voi
 gboolean ls_timeline_is_heavy(const LsTimeline *timeline) {
   if (!timeline->shelf)
     return FALSE;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&timeline->shelf->lock);
+  HOLD_LOCK(timeline->shelf);
   gsize bytes = 0;
   /* A reading with diagnostics has to stay in any case. */
   LS_EACH (slot, timeline->shelf->slots)
@@ -275,7 +279,7 @@ void ls_timeline_inherit(LsTimeline *timeline, const LsTimeline *earlier) {
   if (!timeline->shelf || !earlier->shelf)
     return;
   gboolean is_heavy = ls_timeline_is_heavy(earlier);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&earlier->shelf->lock);
+  HOLD_LOCK(earlier->shelf);
   g_autoptr(GHashTable) by_stamp = g_hash_table_new(g_str_hash, g_str_equal);
   LS_EACH (step, earlier->steps)
     if (step->deferred)

@@ -548,8 +548,8 @@ static void draw_legend(Artist *self) {
     ls_sketch_text(self->sketch, line, hint, SMALL_SIZE, LS_TEXT_RIGHT, self->palette->quiet_text);
 }
 
-LsSketch *ls_grids_sketch(LsArena *arena, const LsGrids *grids, const LsGridsStyle *given) {
-  LsGridsStyle style = given ? *given : (LsGridsStyle){0};
+LsSketch *ls_grids_sketch(LsArena *arena, const LsGrids *grids, const LsGridsStyle *style_or_null) {
+  LsGridsStyle style = style_or_null ? *style_or_null : (LsGridsStyle){0};
   const LsTour *tour = grids->tour;
   Artist self = {
       .arena = arena,

@@ -266,8 +266,8 @@ static void fill_grid(LsArena *arena, const LsGrids *self, LsGrid *grid, gboolea
 }
 
 const LsGrids *ls_grids_new(LsArena *arena, const LsTour *tour, gint64 stop,
-                            const LsGridsOptions *given) {
-  LsGridsOptions options = given ? *given : (LsGridsOptions){0};
+                            const LsGridsOptions *options_or_null) {
+  LsGridsOptions options = options_or_null ? *options_or_null : (LsGridsOptions){0};
   LsGrids *self = ls_new(arena, LsGrids);
   *self = (LsGrids){.tour = tour,
                     .stop = ls_tour_stop(tour, stop),

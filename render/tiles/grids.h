@@ -60,7 +60,7 @@ enum {
 /* The tour must have a stop. A grid keeps its place from stop to stop, as long as the function has
  * few enough buffers for all of them to be shown. */
 const LsGrids *ls_grids_new(LsArena *arena, const LsTour *tour, gint64 stop,
-                            const LsGridsOptions *options);
+                            const LsGridsOptions *options_or_null);
 
 typedef struct {
   const LsGrid *grid; /* NULL for none */
@@ -89,7 +89,7 @@ typedef struct {
   const char *hint;   /* stands beside the legend, if there is room */
 } LsGridsStyle;
 
-LsSketch *ls_grids_sketch(LsArena *arena, const LsGrids *grids, const LsGridsStyle *style);
+LsSketch *ls_grids_sketch(LsArena *arena, const LsGrids *grids, const LsGridsStyle *style_or_null);
 
 /* As in "Tile 5 of 12: y_0 = 1, x_0 = 1, on core 2". */
 const char *ls_tour_stop_text(LsArena *arena, const LsTour *tour, const LsTourStop *stop);

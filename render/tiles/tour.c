@@ -101,8 +101,9 @@ static gint64 choose_opening(const LsTour *tour, LsId level) {
   return best ? ls_tour_index_of(best, zeros) : 0;
 }
 
-const LsTour *ls_tour_new(LsArena *arena, const LsFunc *func, const LsTourOptions *given) {
-  LsTourOptions options = given ? *given : (LsTourOptions){0};
+const LsTour *ls_tour_new(LsArena *arena, const LsFunc *func,
+                          const LsTourOptions *options_or_null) {
+  LsTourOptions options = options_or_null ? *options_or_null : (LsTourOptions){0};
   LsTour *tour = ls_new(arena, LsTour);
   *tour = (LsTour){.func = func, .cores = options.cores};
   ls_tour_survey(arena, tour, options.sizes);

@@ -81,7 +81,7 @@ typedef struct {
   int cores;
 } LsTour;
 
-const LsTour *ls_tour_new(LsArena *arena, const LsFunc *func, const LsTourOptions *options);
+const LsTour *ls_tour_new(LsArena *arena, const LsFunc *func, const LsTourOptions *options_or_null);
 
 typedef struct {
   gint64 index;

@@ -40,7 +40,7 @@ SANITIZER_OPTIONS = {
 
 
 def build_optimised() -> Tally:
-    return verdict(problems_of(["ninja", "-C", "build", "installed"]))
+    return verdict(problems_of(["ninja", "-C", "build", "installed", "tests/author/play-moves"]))
 
 
 def build_sanitized() -> Tally:
@@ -100,7 +100,7 @@ def run_pytest(python: str, folder: str) -> Tally:
     report.unlink(missing_ok=True)
     pytest = [python, "-B", "-m", "pytest", "-p", "no:cacheprovider"]
     done = capture(
-        [*pytest, "--quiet", f"--junitxml={report}", folder],
+        [*pytest, "--quiet", "--tb=short", f"--junitxml={report}", folder],
         {**os.environ, "LOOPSCOPE": str(LOOPSCOPE.resolve())},
     )
     cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []

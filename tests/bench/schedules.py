@@ -129,10 +129,17 @@ def prepare_replay(setting: Setting) -> tuple[Work, Work]:
     return lambda: [work() for work in ours], lambda: [work() for work in theirs]
 
 
-def prepare_keystroke(setting: Setting) -> tuple[Work, Work]:
+def eighty_steps() -> Tuned:
+    """The last is a split by a plain number, which can be typed over."""
     tuned = draw(three_layers(), TARGETS[1], 1)
-    while tuned.n_steps() > 80:
+    while tuned.n_steps() >= 80:
         tuned.calls.pop()
+    tuned.calls.append("sch.split(sch.get_loops(b0)[-1], [None, 16])")
+    return tuned
+
+
+def prepare_keystroke(setting: Setting) -> tuple[Work, Work]:
+    tuned = eighty_steps()
     ours = partial(probe(setting, "probe_diff_last_step"), tuned.script().encode())
     assert ours() == 81, tuned.script()
     return ours, tvm_replay(tuned)

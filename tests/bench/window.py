@@ -5,10 +5,11 @@ import functools
 import os
 import statistics
 import subprocess
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 
-from tests.bench import networks
+from tests.bench import networks, schedules
 from tests.bench.dumps import Command, dump, peak_megabytes
 from tests.bench.race import Row, Setting, Work
 
@@ -56,12 +57,15 @@ def whole_process(command: Command) -> Work:
     return lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
+def printed_figures(command: Command) -> list[float]:
+    return [float(word) for word in subprocess.check_output(command, text=True).split()]
+
+
 def frame_row(name: str, command_for: Callable[[Setting], Command]) -> Row:
     """For a scenario that prints the time of each action: 95% of them must fit into a frame."""
 
     def percentile(command: Command) -> float:
-        seconds = map(float, subprocess.check_output(command, text=True).split())
-        return statistics.quantiles(seconds, n=20)[-1] * 1e3
+        return statistics.quantiles(printed_figures(command), n=20)[-1] * 1e3
 
     def prepare(setting: Setting) -> tuple[Work, Work]:
         return functools.partial(percentile, command_for(setting)), lambda: FRAME_MS
@@ -117,6 +121,25 @@ def growth(measure: Callable[[Command], Work]) -> Callable[[Setting], tuple[Work
     )
 
 
+def keystroke(setting: Setting) -> tuple[Work, Work]:
+    """The median, from the edit to the painted diff."""
+    tuned = schedules.eighty_steps()
+    path = setting.scratch / "tuned.py"
+    path.write_text(tuned.script())
+    command = scenario(setting, "keystroke", path)
+    replay = schedules.tvm_replay(tuned)
+    return (
+        lambda: statistics.median(printed_figures(command)) * 1e3,
+        lambda: timeit.timeit(replay, number=1) * 1e3,
+    )
+
+
+def hour_of_edits(setting: Setting) -> tuple[Work, Work]:
+    """Caches fill during the first minutes, so the last ten are held against the second ten."""
+    megabytes = printed_figures(scenario(setting, "hour-of-edits", schedule(setting)))
+    return lambda: statistics.median(megabytes[-10:]), lambda: statistics.median(megabytes[10:20])
+
+
 ROWS = [
     Row("window: first frame", "empty", 1.5, first_frame, most_rounds=20),
     Row("window: first picture", "dot", 1 / 30, first_picture, most_rounds=2),
@@ -129,4 +152,6 @@ ROWS = [
     frame_row("window: slider", lambda s: scenario(s, "slider", *BLUR)),
     frame_row("window: slider, kernel", lambda s: scenario(s, "slider", *KERNEL)),
     frame_row("window: scrubber", lambda s: scenario(s, "scrubber", *KERNEL)),
+    Row("window: keystroke", "TVM", 1 / 10, keystroke, most_rounds=3, unit="ms, median"),
+    Row("window: an hour of edits", "at first", 1.05, hour_of_edits, most_rounds=1, unit="MB"),
 ]

@@ -14,9 +14,7 @@ typedef struct {
 } Desk;
 
 static void set_up(Desk *desk, G_GNUC_UNUSED const void *data) {
-  *desk =
-      (Desk){ls_arena_new(), g_get_user_cache_dir(), ls_test_path("fixtures/machines/small.json")};
-  g_mkdir_with_parents(desk->folder, 0700);
+  *desk = (Desk){ls_arena_new(), ls_test_folder(), ls_test_path("fixtures/machines/small.json")};
   g_setenv("TMPDIR", desk->folder, TRUE);
   g_unsetenv("AUTOFUSE_DFX_FLAGS");
   g_unsetenv("AUTOFUSE_FLAGS");
@@ -340,7 +338,7 @@ int main(int argc, char **argv) {
       {"/cli/compile/kept-stages", test_kept_stages_still_open},
       {"/cli/compile/bad-usage", test_bad_usage},
   };
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(tests); i++)
     g_test_add(tests[i].path, Desk, NULL, set_up, tests[i].run, tear_down);
   return g_test_run();

@@ -58,15 +58,12 @@ static void assert_compiles_quietly(LsTarget target, const char *command) {
     return;
   }
   g_autoptr(LsArena) arena = ls_arena_new();
-  g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+  const char *folder = ls_test_folder();
   const char *source = ls_format(arena, "%s/source", folder);
   g_assert_true(g_file_set_contents(source, generate_all(arena, target), -1, NULL));
   g_autoptr(GSubprocess) child =
       ls_child_start((LsChildCommand){(const char *const *)argv, folder, -1}, NULL);
   LsChildOutcome outcome = ls_child_wait(arena, child, 240, NULL);
-  g_remove(source);
-  g_remove(ls_format(arena, "%s/output", folder));
-  g_rmdir(folder);
   g_assert_cmpstr(outcome.output, ==, "");
   g_assert_cmpint(outcome.status + outcome.signal, ==, 0);
 }

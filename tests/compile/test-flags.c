@@ -96,10 +96,9 @@ static void test_skip_file(void) {
   LsArena *arena = timeline->arena;
   LsOperators operators =
       ls_operators_of(arena, ls_module_entry(ls_test_result(timeline))).operators;
-  g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     LsFlags flags = ls_flags_default();
-    const char *path = ls_format(arena, "%s/%d.ini", g_get_user_cache_dir(), (int)i);
+    const char *path = ls_format(arena, "%s/%d.ini", ls_test_folder(), (int)i);
     flags.values[LS_FLAG_SKIP_NODES].path = path;
     g_assert_true(!cases[i].text || g_file_set_contents(path, cases[i].text, -1, NULL));
     LsDiags diags = {0};
@@ -130,7 +129,7 @@ static void test_script_sets_flags_but_no_effects(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/compile/flags/parsing", test_parsing);
   g_test_add_func("/compile/flags/messages", test_messages_point_at_the_item);
   g_test_add_func("/compile/flags/skip-file", test_skip_file);

@@ -24,10 +24,8 @@ static char *sample_with(const char *old, const char *new) {
   return g_string_free(changed, FALSE);
 }
 
-/* Under the test's own data folder. */
 static const char *write_file(LsArena *arena, const char *name, const char *text) {
-  const char *path = ls_format(arena, "%s/%s", g_get_user_data_dir(), name);
-  g_assert_cmpint(g_mkdir_with_parents(g_get_user_data_dir(), 0700), ==, 0);
+  const char *path = ls_format(arena, "%s/%s", ls_test_folder(), name);
   g_assert_true(g_file_set_contents(path, text, -1, NULL));
   return path;
 }
@@ -121,14 +119,14 @@ static void test_folder_with_bad_files(void) {
   g_autoptr(GError) error = NULL;
   g_autofree char *windows = sample_with("\n", "\r\n");
   write_file(arena, "README.md", "Not a lesson.");
-  g_assert_null(ls_course_open(g_get_user_data_dir(), &error));
+  g_assert_null(ls_course_open(ls_test_folder(), &error));
   g_assert_nonnull(strstr(error->message, "holds no lessons"));
 
   write_file(arena, "10-last.md", windows);
   write_file(arena, "9-first.md", ls_format(arena, "\xef\xbb\xbf%s", windows));
   write_file(arena, "11-first.md", windows);
   write_file(arena, "12-empty.md", "");
-  g_autoptr(LsCourse) course = ls_course_open(g_get_user_data_dir(), NULL);
+  g_autoptr(LsCourse) course = ls_course_open(ls_test_folder(), NULL);
   g_assert_cmpint(course->lessons.len, ==, 2);
   g_assert_cmpstr(course->lessons.items[0]->name, ==, "first");
   g_assert_cmpint(course->faults.len, ==, 2);
@@ -174,7 +172,7 @@ static void test_unreadable_progress_is_kept(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/format/lesson-1", test_format_1);
   g_test_add_func("/format/malformed", test_malformed);
   g_test_add_func("/format/every-truncation", test_every_truncation);

@@ -4,6 +4,7 @@
 #include "render/graph/dot.h"
 #include "render/graph/helper.h"
 #include "render/graph/wire.h"
+#include "tests/support/support.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -116,7 +117,7 @@ static void test_export(void) {
   } files[] = {{"a.svg", "<?xml"}, {"a.PNG", "\x89PNG"}, {"a.pdf", "%PDF"}, {"a.dot", "digraph"}};
   g_autoptr(LsArena) arena = ls_arena_new();
   g_autoptr(GError) error = NULL;
-  g_autofree char *folder = g_dir_make_tmp("loopscope-XXXXXX", NULL);
+  const char *folder = ls_test_folder();
   for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
     g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
     g_autofree char *contents = NULL;
@@ -126,7 +127,6 @@ static void test_export(void) {
     g_assert_true(g_str_has_prefix(contents, files[i].start));
     g_remove(path);
   }
-  g_rmdir(folder);
   g_assert_false(ls_graph_export(sample(arena), "a.gif", NULL, &error));
   g_assert_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_FILENAME);
 }
@@ -151,7 +151,7 @@ static void test_truncated_bytes(void) {
 
 /* Lays a picture out with a shell script in the helper's place. */
 static void assert_helper_fails(const char *script, LsGraphOptions options, const char *message) {
-  g_autofree char *folder = g_dir_make_tmp("loopscope-XXXXXX", NULL);
+  const char *folder = ls_test_folder();
   g_autofree char *path = g_build_filename(folder, "helper", NULL);
   g_autofree char *real = g_strdup(g_getenv("LOOPSCOPE_LAYOUT"));
   g_autofree char *contents = g_strconcat("#!/bin/sh\n", script, NULL);
@@ -165,8 +165,6 @@ static void assert_helper_fails(const char *script, LsGraphOptions options, cons
   g_assert_nonnull(strstr(error->message, message));
 
   g_setenv("LOOPSCOPE_LAYOUT", real, TRUE);
-  g_remove(path);
-  g_rmdir(folder);
 }
 
 static void test_helper_failures(void) {

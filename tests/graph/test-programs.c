@@ -68,7 +68,7 @@ static void test_program_without_blocks(void) {
 }
 
 static void test_command(void) {
-  g_autofree char *folder = g_dir_make_tmp("loopscope-XXXXXX", NULL);
+  const char *folder = ls_test_folder();
   g_autofree char *path = g_build_filename(folder, "graph.dot", NULL);
   g_autofree char *dot = NULL;
   LsTestRun run =
@@ -89,8 +89,6 @@ static void test_command(void) {
     g_assert_cmpint(run.status, ==, 2);
     g_assert_nonnull(strstr(run.err, refusals[i][2]));
   }
-  g_remove(path);
-  g_rmdir(folder);
 }
 
 int main(int argc, char **argv) {

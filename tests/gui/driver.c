@@ -187,24 +187,24 @@ const char *driver_open_fixture(Driver *driver, const char *name) {
   return copy;
 }
 
-void remove_tree(const char *path) {
-  g_autoptr(GDir) entries =
-      g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
-  for (const char *name; entries && (name = g_dir_read_name(entries));) {
-    g_autofree char *entry = g_build_filename(path, name, NULL);
-    remove_tree(entry);
-  }
-  g_remove(path);
+/* GTK 4.8 takes its tooltip off a window only after disposing of that, and leaks in doing so. */
+static void detach_tooltip(GtkWidget *window) {
+  for (GtkWidget *child = gtk_widget_get_first_child(window); child;
+       child = gtk_widget_get_next_sibling(child))
+    if (g_str_equal(G_OBJECT_TYPE_NAME(child), "GtkTooltipWindow")) {
+      gtk_widget_unparent(child);
+      return;
+    }
 }
 
 static void run(const void *test) {
   g_autoptr(LsArena) arena = ls_arena_new();
-  g_autofree char *folder = g_dir_make_tmp("loopscope-XXXXXX", NULL);
   Driver driver = {.window = ls_window_new(GTK_APPLICATION(g_application_get_default())),
                    .arena = arena,
-                   .folder = folder};
+                   .folder = ls_test_folder()};
   driver.document = g_object_ref(ls_window_get_document(driver.window));
   g_object_add_weak_pointer(G_OBJECT(driver.window), (void **)&driver.window);
+  g_signal_connect(driver.window, "unrealize", G_CALLBACK(detach_tooltip), NULL);
   gtk_window_present(GTK_WINDOW(driver.window));
   driver_settle(&driver);
   driver_focus(&driver);
@@ -216,19 +216,24 @@ static void run(const void *test) {
   g_assert_null(driver.window);
   driver_settle(&driver);
   g_assert_finalize_object(driver.document);
-  remove_tree(folder);
-  remove_tree(g_get_user_state_dir());
-  remove_tree(g_get_user_data_dir());
+  ls_test_remove_tree(g_get_user_state_dir());
+  ls_test_remove_tree(g_get_user_data_dir());
+  g_mkdir(g_get_user_data_dir(), 0700); /* GTK writes its recent files there, in its own time */
 }
 
-static int number_in(const char *variable, int fallback) {
-  const char *text = g_getenv(variable);
-  return text ? (int)g_ascii_strtoll(text, NULL, 10) : fallback;
+static void add_to_share(const char *share, const char *name, DriverTest test) {
+  const char *wanted = g_getenv("LOOPSCOPE_TEST_SHARE");
+  if (!wanted || g_str_equal(wanted, share))
+    g_test_add_data_func(name, test, run);
 }
 
 /* Meson deals the tests out to several processes, each with a display of its own. */
 void driver_add(const char *name, DriverTest test) {
   static int n_added;
-  if (n_added++ % number_in("LOOPSCOPE_TEST_SHARES", 1) == number_in("LOOPSCOPE_TEST_SHARE", 0))
-    g_test_add_data_func(name, test, run);
+  g_autofree char *share = g_strdup_printf("%d", n_added++ % N_SHARES);
+  add_to_share(share, name, test);
+}
+
+void driver_add_with_file_dialog(const char *name, DriverTest test) {
+  add_to_share("file-dialogs", name, test);
 }

@@ -8,11 +8,14 @@ typedef struct {
   LsWindow *window; /* NULL once it has been closed */
   LsDocument *document;
   LsArena *arena;
-  char *folder; /* for the test's files */
+  const char *folder; /* for the test's files */
 } Driver;
 
 typedef void (*DriverTest)(Driver *driver);
 void driver_add(const char *name, DriverTest test);
+
+/* GTK 4.8's file chooser leaks on several threads, so these run without the check for leaks. */
+void driver_add_with_file_dialog(const char *name, DriverTest test);
 
 /* Each file of tests lists its own. */
 void add_view_tests(void);
@@ -24,9 +27,6 @@ void add_authoring_tests(void);
 void add_memory_tests(void);
 void add_course_tests(void);
 void add_browsing_tests(void);
-
-/* Whether LeakSanitizer minds what this thread allocates from now on. */
-void check_for_leaks(gboolean check);
 
 void driver_settle(Driver *driver);
 
@@ -48,9 +48,6 @@ void driver_send(Driver *driver, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void driver_click_at(Driver *driver, void *widget, double x, double y);
 void driver_point_at(Driver *driver, void *widget, double x, double y);
-
-/* Removes a folder and all that is in it. */
-void remove_tree(const char *path);
 
 /* Clicks the label in view that is @text, or else has it, in the window or in a dialog. */
 void driver_click(Driver *driver, const char *text);

@@ -1,6 +1,7 @@
 /* The window's tests are one program, since they share one display and one pointer. */
 #include "app/gui/application.h"
 #include "tests/gui/driver.h"
+#include "tests/support/support.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
@@ -10,15 +11,6 @@
 static void (*pause_at_start)(void)
     __attribute__((section(".preinit_array"), used)) = __lsan_disable;
 #endif
-
-void check_for_leaks(gboolean check G_GNUC_UNUSED) {
-#ifdef __SANITIZE_ADDRESS__
-  if (check)
-    __lsan_enable();
-  else
-    __lsan_disable();
-#endif
-}
 
 /* So that no test reads or writes the user's own. It has to come before GLib looks them up. */
 static char *make_home(void) {
@@ -37,7 +29,9 @@ static char *make_home(void) {
 }
 
 int main(int argc, char **argv) {
-  check_for_leaks(TRUE);
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_enable();
+#endif
   g_autofree char *home = make_home();
   g_test_init(&argc, &argv, NULL);
   g_autoptr(LsApplication) application = ls_application_new();
@@ -55,6 +49,6 @@ int main(int argc, char **argv) {
   add_course_tests();
   add_browsing_tests();
   int status = g_test_run();
-  remove_tree(home);
+  ls_test_remove_tree(home);
   return status;
 }

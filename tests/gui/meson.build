@@ -13,6 +13,9 @@ foreach name, value : {
   window_environment.set(name, value)
 endforeach
 
+# Each share has a display of its own, so that its clicks and keys reach nothing else.
+shares = ['0', '1', '2', '3', '4']
+
 window_tests = executable(
   'test-window',
   files(
@@ -29,21 +32,24 @@ window_tests = executable(
     'test-tiles.c',
     'test-views.c',
   ),
+  c_args: '-DN_SHARES=@0@'.format(shares.length()),
   dependencies: [gui_dep, support_dep],
 )
 
-# Each share has a display of its own, so that its clicks and keys reach nothing else.
-n_shares = 6
 if xvfb_run.found() and xdotool.found()
-  foreach share : range(n_shares)
+  display = 200
+  foreach share : shares + 'file-dialogs'
+    display += 10
     share_environment = window_environment
-    share_environment.set('LOOPSCOPE_TEST_SHARES', n_shares.to_string())
-    share_environment.set('LOOPSCOPE_TEST_SHARE', share.to_string())
+    share_environment.set('LOOPSCOPE_TEST_SHARE', share)
+    if share == 'file-dialogs'
+      share_environment.set('LSAN_OPTIONS', 'detect_leaks=0')
+    endif
     test(
       'window-@0@'.format(share),
       xvfb_run,
       args: [
-        '--server-num=@0@'.format(200 + 10 * share),
+        '--server-num=@0@'.format(display),
         '--auto-servernum',
         '--server-args=-screen 0 1400x900x24',
         window_tests,

@@ -316,9 +316,10 @@ void add_browsing_tests(void) {
   driver_add("/browsing/search", test_search);
   driver_add("/browsing/any-two-steps", test_any_two_steps);
   driver_add("/browsing/comparing-dumps", test_comparing_dumps);
-  driver_add("/browsing/comparing-scripts", test_comparing_scripts);
+  driver_add_with_file_dialog("/browsing/comparing-scripts", test_comparing_scripts);
   driver_add("/browsing/following-a-folder", test_following_a_folder);
-  driver_add("/browsing/steps-come-before-snapshots", test_steps_come_before_snapshots);
+  driver_add_with_file_dialog("/browsing/steps-come-before-snapshots",
+                              test_steps_come_before_snapshots);
   driver_add("/browsing/stopping-the-survey", test_stopping_the_survey);
   driver_add("/browsing/records-are-siblings", test_records_are_siblings);
   driver_add("/browsing/pasting", test_pasting);

@@ -126,5 +126,5 @@ void add_course_tests(void) {
   driver_add("/course/progress-that-cannot-be-saved", test_progress_that_cannot_be_saved);
   driver_add("/course/from-a-diagnostic", test_from_a_diagnostic);
   driver_add("/course/teachers-folder", test_teachers_folder);
-  driver_add("/course/exporting-a-report", test_exporting_a_report);
+  driver_add_with_file_dialog("/course/exporting-a-report", test_exporting_a_report);
 }

@@ -71,7 +71,6 @@ static void test_file_dialogs(Driver *driver) {
   driver_click(driver, "Fuse the two passes");
   const char *text = driver_text(driver, driver_editor(driver));
   const char *path = ls_format(driver->arena, "%s/mine.py", driver->folder);
-  check_for_leaks(FALSE); /* GTK 4.8's file chooser has several */
   driver_press(driver, "ctrl+s");
   driver_choose_file(driver, path);
   g_assert_cmpstr(driver_read(driver, path), ==, text);
@@ -80,7 +79,6 @@ static void test_file_dialogs(Driver *driver) {
   driver_press(driver, "ctrl+o");
   driver_choose_file(driver, driver_write(driver, "other.py", text, -1));
   g_assert_true(driver_shows("other.py"));
-  check_for_leaks(TRUE);
 }
 
 static void test_reload(Driver *driver) {
@@ -154,7 +152,7 @@ void add_editing_tests(void) {
   driver_add("/editing/save", test_save);
   driver_add("/editing/save-keeps-another-programs-change",
              test_save_keeps_another_programs_change);
-  driver_add("/editing/file-dialogs", test_file_dialogs);
+  driver_add_with_file_dialog("/editing/file-dialogs", test_file_dialogs);
   driver_add("/editing/reload", test_reload);
   driver_add("/editing/reload-keeps-the-place", test_reload_keeps_the_place);
   driver_add("/editing/typing-keeps-the-diffs-scroll", test_typing_keeps_the_diffs_scroll);

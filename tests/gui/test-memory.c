@@ -41,8 +41,10 @@ static void type_and_kill(Driver *driver, const char *path, const char *text) {
       g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, program, path, NULL);
   driver_send(driver, "search --sync --onlyvisible --name '^killed.py' windowfocus --sync");
   driver_send(driver, "key ctrl+e ctrl+End type --delay 0 '%s'", text);
-  while (!some_draft_has(driver, text))
+  while (!some_draft_has(driver, text)) {
+    g_assert_nonnull(g_subprocess_get_identifier(process));
     g_usleep(G_USEC_PER_SEC / 20);
+  }
   g_subprocess_send_signal(process, SIGKILL);
   g_subprocess_wait(process, NULL, NULL);
   driver_focus(driver);

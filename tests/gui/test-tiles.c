@@ -215,7 +215,7 @@ static void test_measure(Driver *driver) {
 void add_tiles_tests(void) {
   driver_add("/tiles/slider", test_slider);
   driver_add("/tiles/scrubber", test_scrubber);
-  driver_add("/tiles/plot", test_plot);
+  driver_add_with_file_dialog("/tiles/plot", test_plot);
   driver_add("/tiles/compile", test_compile);
   driver_add("/tiles/flags", test_flags);
   driver_add("/tiles/measure", test_measure);

@@ -10,22 +10,12 @@ typedef struct {
   const char *path;
 } Folder;
 
-static void remove_tree(const char *path) {
-  g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
-  for (const char *name; listing && (name = g_dir_read_name(listing));) {
-    g_autofree char *inner = g_build_filename(path, name, NULL);
-    remove_tree(inner);
-  }
-  g_remove(path);
-}
-
 static void set_up(Folder *folder, const void *data G_GNUC_UNUSED) {
   folder->arena = ls_arena_new();
-  folder->path = ls_arena_adopt(folder->arena, g_dir_make_tmp(NULL, NULL), g_free);
+  folder->path = ls_test_folder();
 }
 
 static void tear_down(Folder *folder, const void *data G_GNUC_UNUSED) {
-  remove_tree(folder->path);
   ls_arena_free(folder->arena);
 }
 

@@ -99,7 +99,7 @@ static void test_bad_files_fail_alone(void) {
       {"3_odd.txt", "for (i, 0, 4) {\n  prefetch a now\n  a[i] = 2\n}\n"},
   };
   static const LsStepStatus statuses[] = {LS_STEP_OK, LS_STEP_FAILED, LS_STEP_FAILED, LS_STEP_OK};
-  g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+  const char *folder = ls_test_folder();
   g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
   for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
     g_ptr_array_add(paths, g_build_filename(folder, files[i][0], NULL));
@@ -113,9 +113,6 @@ static void test_bad_files_fail_alone(void) {
   LS_EACH (step, timeline->steps)
     g_assert_cmpint(step->status, ==, statuses[step->index]);
   assert_shows(timeline, 3, "prefetch a now");
-  for (guint i = 0; i < paths->len; i++)
-    g_remove(paths->pdata[i]);
-  g_rmdir(folder);
 }
 
 /* Whatever is cut off or dropped, a reader must answer. */

@@ -20,7 +20,7 @@ static void test_to_standard_output(void) {
 }
 
 static void test_to_a_file(void) {
-  g_autofree char *folder = g_dir_make_tmp("loopscope-XXXXXX", NULL);
+  const char *folder = ls_test_folder();
   g_autofree char *path = g_build_filename(folder, "fixed.py", NULL);
   LsTestRun run = ls_test_loopscope(NULL, "fix", FAULTY, "-o", path, "--json", NULL);
   g_assert_cmpint(run.status, ==, 0);
@@ -28,8 +28,6 @@ static void test_to_a_file(void) {
   g_autofree char *text = NULL;
   g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
   ls_test_assert_golden(FIXED, text);
-  g_remove(path);
-  g_rmdir(folder);
   g_assert_cmpint(ls_test_loopscope(NULL, "fix", FAULTY, "-o", path, NULL).status, ==, 2);
 }
 

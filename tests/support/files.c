@@ -1,7 +1,36 @@
 #include "tests/support/support.h"
 
+#include <glib/gstdio.h>
+
 const char *ls_test_path(const char *relative) {
   return g_test_get_filename(G_TEST_DIST, relative, NULL);
+}
+
+void ls_test_remove_tree(const char *path) {
+  g_autoptr(GDir) entries =
+      g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
+  for (const char *name; entries && (name = g_dir_read_name(entries));) {
+    g_autofree char *entry = g_build_filename(path, name, NULL);
+    ls_test_remove_tree(entry);
+  }
+  g_remove(path);
+}
+
+static void remove_folder(void *data) {
+  char **folder = data;
+  ls_test_remove_tree(*folder);
+  g_clear_pointer(folder, g_free);
+}
+
+/* GLib's own G_TEST_OPTION_ISOLATE_DIRS leaks its paths. */
+const char *ls_test_folder(void) {
+  static char *folder;
+  if (!folder) {
+    folder = g_dir_make_tmp("loopscope-XXXXXX", NULL);
+    g_assert_nonnull(folder);
+    g_test_queue_destroy(remove_folder, &folder);
+  }
+  return folder;
 }
 
 void ls_test_assert_golden(const char *relative, const char *actual) {

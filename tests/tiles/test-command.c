@@ -67,7 +67,7 @@ static void test_refusals(void) {
 }
 
 static void test_files(void) {
-  g_autofree char *folder = g_dir_make_tmp("loopscope-XXXXXX", NULL);
+  const char *folder = ls_test_folder();
   g_autofree char *png = g_build_filename(folder, "tiles.png", NULL);
   g_autofree char *svg = g_build_filename(folder, "plot.svg", NULL);
   g_assert_cmpint(ls_test_loopscope(NULL, "tiles", BLUR, "--dark", "-o", png, NULL).status, ==, 0);
@@ -87,9 +87,6 @@ static void test_files(void) {
   assert_contains(text, ">Modelled cycles</text>");
   assert_contains(text, "HighPerf picks");
   g_assert_null(strstr(text, "Measured"));
-  g_remove(png);
-  g_remove(svg);
-  g_rmdir(folder);
 }
 
 static void keep_text(GMarkupParseContext *context G_GNUC_UNUSED, const char *text, gsize length,

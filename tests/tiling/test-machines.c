@@ -78,7 +78,7 @@ static void test_errors(void) {
 }
 
 static void put(const char *path, const char *text) {
-  g_autofree char *full = g_build_filename(g_get_user_data_dir(), path, NULL);
+  g_autofree char *full = g_build_filename(ls_test_folder(), path, NULL);
   g_autofree char *folder = g_path_get_dirname(full);
   g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
   g_assert_true(g_file_set_contents_full(full, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
@@ -99,7 +99,7 @@ static void put_cache(int index, const char *level, const char *type, const char
 }
 
 static LsHardware host_with(int usable_cores) {
-  return ls_host_machine(g_get_user_data_dir(), usable_cores).hardware;
+  return ls_host_machine(ls_test_folder(), usable_cores).hardware;
 }
 
 static void test_host_caches(void) {
@@ -132,7 +132,7 @@ static void test_host_cores(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/machines/sample", test_sample_reads_and_writes_back);
   g_test_add_func("/machines/built-in", test_built_in);
   g_test_add_func("/machines/two-keys", test_two_keys_are_enough);

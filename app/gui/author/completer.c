@@ -108,6 +108,18 @@ static void answer(LsCompleter *self) {
   g_task_return_pointer(task, model, g_object_unref);
 }
 
+/* GTK cannot place a popup at a cursor that the editor is still scrolling to. */
+static gboolean is_cursor_in_view(GtkSourceCompletionContext *context) {
+  GtkSourceView *view = gtk_source_completion_context_get_view(context);
+  if (!view)
+    return FALSE;
+  GdkRectangle cursor, visible;
+  gtk_text_view_get_cursor_locations(GTK_TEXT_VIEW(view), NULL, &cursor, NULL);
+  gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(view), &visible);
+  cursor.width = 1;
+  return gdk_rectangle_intersect(&cursor, &visible, NULL);
+}
+
 static void on_completed(void *owner, void *data) {
   LsCompleter *self = owner;
   const Request *request = data;
@@ -116,6 +128,8 @@ static void on_completed(void *owner, void *data) {
     g_autoptr(LsSuggestion) suggestion = suggestion_new(item);
     g_list_store_append(self->all, suggestion);
   }
+  if (self->task && !is_cursor_in_view(g_task_get_task_data(self->task)))
+    g_list_store_remove_all(self->all);
   answer(self);
 }
 

@@ -131,9 +131,6 @@ static void propose_without_init(const LsTileCall *tile) {
     return;
   LsEdits edits = {0};
   ls_list_push(tile->arena, &edits, ls_script_remove(tile->proposal, init));
-  LsPyNodes stores = suite_of(init);
-  LS_EACH (store, stores)
-    ls_list_push(tile->arena, &edits, ls_script_remove(tile->proposal, store));
   propose(tile, edits, "take `T.init` out of the description; the intrinsic only accumulates");
 }
 

@@ -22,6 +22,10 @@ void bench_sample(Bench *bench, int rounds, BenchAction act, BenchCondition is_r
 /* The first widget of @type that is in view, or NULL. */
 void *bench_find(Bench *bench, GType type);
 
+/* The diff's rows, to be noted in `before`; and whether others have taken their place. */
+const void *bench_rows_on_view(Bench *bench);
+gboolean bench_shows_other_rows(Bench *bench);
+
 /* Each starts as the window opens. main.c lists them. */
 void bench_first_frame(Bench *bench);
 void bench_step(Bench *bench);
@@ -29,3 +33,5 @@ void bench_first_picture(Bench *bench);
 void bench_pan(Bench *bench);
 void bench_slider(Bench *bench);
 void bench_scrubber(Bench *bench);
+void bench_keystroke(Bench *bench);
+void bench_hour_of_edits(Bench *bench);

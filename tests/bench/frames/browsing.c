@@ -11,30 +11,30 @@ enum {
   ZOOM_NOTCHES = -4,   /* to where the most nodes are in view that still have their text */
 };
 
-static const void *rows_on_view(Bench *bench) {
+const void *bench_rows_on_view(Bench *bench) {
   LsDiffCanvas *canvas = bench_find(bench, LS_TYPE_DIFF_CANVAS);
   return canvas ? ls_diff_canvas_get_scene(canvas)->rows.items : NULL;
 }
 
-static gboolean shows_other_rows(Bench *bench) {
-  return rows_on_view(bench) != bench->before;
+gboolean bench_shows_other_rows(Bench *bench) {
+  return bench_rows_on_view(bench) != bench->before;
 }
 
 void bench_first_frame(Bench *bench) {
-  bench_await_frame(bench, shows_other_rows);
+  bench_await_frame(bench, bench_shows_other_rows);
 }
 
 /* Down the list and up again. */
 static void change_step(Bench *bench, int round) {
   int last = ls_document_get_timeline(bench->document)->steps.len - 1, place = round % (2 * last);
-  bench->before = rows_on_view(bench);
+  bench->before = bench_rows_on_view(bench);
   ls_document_set_step(bench->document, place < last ? place + 1 : 2 * last - place - 1);
 }
 
 void bench_step(Bench *bench) {
   ls_window_settle(GTK_WINDOW(bench->window));
   ls_document_set_step(bench->document, 0);
-  bench_sample(bench, N_STEPS, change_step, shows_other_rows);
+  bench_sample(bench, N_STEPS, change_step, bench_shows_other_rows);
 }
 
 static gboolean shows_picture(Bench *bench) {

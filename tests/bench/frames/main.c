@@ -22,6 +22,8 @@ static const struct {
     {"pan", bench_pan},
     {"slider", bench_slider},
     {"scrubber", bench_scrubber},
+    {"keystroke", bench_keystroke},
+    {"hour-of-edits", bench_hour_of_edits},
 };
 
 typedef struct {

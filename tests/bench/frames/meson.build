@@ -1,7 +1,7 @@
 # Only scripts/bench builds these.
 executable(
   'bench-window',
-  files('browsing.c', 'main.c', 'sliding.c'),
+  files('browsing.c', 'main.c', 'sliding.c', 'typing.c'),
   dependencies: gui_dep,
   build_by_default: false,
 )
