@@ -68,6 +68,14 @@ static LsRange plain_range(Flattener *self, LsRange range) {
   return (LsRange){min, plain_expr(self, range.extent)};
 }
 
+/* One that the caller passes, as to a device kernel, or that a `let` computes. */
+static gboolean is_bare_pointer(const Flattener *self, const LsVar *data) {
+  LS_EACH (param, self->plain->func->params)
+    if (param.var == data)
+      return TRUE;
+  return ls_list_has(self->scope.vars, data);
+}
+
 static LsElement plain_element(Flattener *self, const LsBuffer *buffer, LsExprs indices,
                                const LsExpr *lane) {
   LsArena *arena = self->arena;
@@ -79,8 +87,12 @@ static LsElement plain_element(Flattener *self, const LsBuffer *buffer, LsExprs 
   }
   const LsBuffer *origin = ls_views_origin(&self->scope.views, buffer);
   if (!origin) {
-    give_up(self, LS_EXEC_ERROR_UNDEFINED, "buffer `%s` is used where it is not allocated",
-            buffer->name);
+    if (is_bare_pointer(self, buffer->data))
+      give_up(self, LS_EXEC_ERROR_UNSUPPORTED, "buffer `%s` lies behind a bare pointer",
+              buffer->name);
+    else
+      give_up(self, LS_EXEC_ERROR_UNDEFINED, "buffer `%s` is used where it is not allocated",
+              buffer->name);
     return (LsElement){buffer, scalars};
   }
   LsElement element = ls_views_resolve(self->scope.known, &self->scope.views, buffer, scalars,

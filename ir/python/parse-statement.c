@@ -173,7 +173,10 @@ static const LsPyNode *parse_suite(LsPyParser *parser) {
     while (!parser_accept(parser, TOKEN_DEDENT))
       parse_statement(parser);
   }
-  return ls_py_parser_finish(parser, LS_PY_NODE_SUITE, mark);
+  LsPyNode *suite = ls_py_parser_finish(parser, LS_PY_NODE_SUITE, mark);
+  /* The last token was a line break, or a dedent that stands where the next statement starts. */
+  suite->end = suite->child[suite->n_children - 1]->end;
+  return suite;
 }
 
 static const LsPyNode *parse_optional_suite(LsPyParser *parser, int keyword) {

@@ -119,6 +119,9 @@ static void test_leaves_loops_and_shared_helpers(void) {
       try_move(loop, 1, "i_0", "parallel", NO_VALUES),
       "[None, 4])\n"
       "i_0, i_1, j_0, j_1, k = plan.get_loops(plan.get_block(\"C\"))\nplan.parallel(i_0)\n");
+  assert_ends_with(
+      try_move(ls_format(arena, "%sprint(plan.mod)\n", loop), 1, "i_0", "parallel", NO_VALUES),
+      "plan.parallel(i_0)\nprint(plan.mod)\n");
   g_assert_cmpstr(try_move(loop, 1, "j", "parallel", NO_VALUES).refusal, ==,
                   "it is gone by the end of line 11, where the next call can go");
 }

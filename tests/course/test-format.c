@@ -149,6 +149,7 @@ static void test_progress_1(void) {
 
   const char *path = ls_progress_path(arena, course, ls_course_find(course, "tiling"));
   g_assert_true(g_str_has_suffix(path, "/loopscope/progress/built-in/tiling.ini"));
+  path = ls_format(arena, "%s/progress/tiling.ini", ls_test_folder());
   g_assert_null(ls_progress_read(arena, path, NULL).text);
   g_assert_true(ls_progress_write(path, progress, NULL));
   g_autofree char *written = read_file(path), *wanted = read_file(sample);

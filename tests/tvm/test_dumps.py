@@ -35,6 +35,14 @@ def test_every_step_of_a_dump(name, tmp_path):
         assert not (step["changed"] and before.read_text() == after.read_text())
 
 
+@pytest.mark.parametrize("name", dumps.PROGRAMS)
+def test_no_pass_of_tvm_is_blamed(name, tmp_path):
+    dumps.write_dump(name, tmp_path)
+    document = json.loads(loopscope("steps", tmp_path, "--verify", "--json"))
+    assert document["diagnostics"] == []
+    assert "proved" in {step["verdict"] for step in document["steps"]}
+
+
 def test_a_shown_relax_module_is_the_same_to_tvm(tmp_path):
     module, _ = dumps.relax_model(batch=2)
     (tmp_path / "module.py").write_text(module.script())
