@@ -19,6 +19,7 @@ gui_sources = files(
   'document.c',
   'examples.c',
   'fix-row.c',
+  'flowing-bin.c',
   'graph-canvas.c',
   'graph-view.c',
   'inspector.c',

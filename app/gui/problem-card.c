@@ -2,6 +2,7 @@
 
 #include "app/gui/course/tutor.h"
 #include "app/gui/fix-row.h"
+#include "app/gui/flowing-bin.h"
 #include "app/gui/support.h"
 
 struct _LsProblemCard {
@@ -83,6 +84,7 @@ GtkWidget *ls_problem_card_new(const LsDiag *diag, int position) {
 
 static void ls_problem_card_class_init(LsProblemCardClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+  g_type_ensure(LS_TYPE_FLOWING_BIN);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("problem-card.ui"));
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, icon);
   gtk_widget_class_bind_template_child(widget_class, LsProblemCard, message);

@@ -1,17 +1,18 @@
 #include "app/gui/problems.h"
 
+#include "app/gui/flowing-bin.h"
 #include "app/gui/problem-card.h"
 #include "app/gui/support.h"
 
 /* A dump may have thousands of diagnostics, so cards are made only for those near the step. */
 #define MAX_CARDS 40
 
-#define USUAL_WIDTH 800
 #define MAX_FITTED_HEIGHT 240
 
 struct _LsProblems {
   AdwBin parent_instance;
   GtkScrolledWindow *scroller;
+  GtkWidget *contents;
   GtkBox *cards;
   GtkLabel *footer;
 
@@ -46,12 +47,17 @@ static void mark_current(LsProblems *self) {
 }
 
 /* The panel is as tall as its cards, within reason; the user can drag it taller. */
-static void fit_height(LsProblems *self) {
-  GtkWidget *contents = gtk_widget_get_parent(GTK_WIDGET(self->cards));
-  int width = gtk_widget_get_width(gtk_widget_get_parent(GTK_WIDGET(self))), height;
-  gtk_widget_measure(contents, GTK_ORIENTATION_VERTICAL, MAX(width, USUAL_WIDTH), &height, NULL,
-                     NULL, NULL);
-  gtk_scrolled_window_set_min_content_height(self->scroller, MIN(height, MAX_FITTED_HEIGHT));
+static void measure_panel(GtkWidget *widget, GtkOrientation orientation, int for_size, int *least,
+                          int *natural, int *least_baseline G_GNUC_UNUSED,
+                          int *natural_baseline G_GNUC_UNUSED) {
+  LsProblems *self = LS_PROBLEMS(widget);
+  gtk_widget_measure(GTK_WIDGET(self->scroller), orientation, -1, least, NULL, NULL, NULL);
+  if (orientation == GTK_ORIENTATION_VERTICAL) {
+    int height;
+    gtk_widget_measure(self->contents, orientation, for_size, &height, NULL, NULL, NULL);
+    *least = MAX(*least, MIN(height, MAX_FITTED_HEIGHT));
+  }
+  *natural = *least;
 }
 
 static void fill(LsProblems *self) {
@@ -67,7 +73,6 @@ static void fill(LsProblems *self) {
   gtk_label_set_text(self->footer, diagnostics.len == 0 ? "No problems" : range);
   gtk_widget_set_visible(GTK_WIDGET(self->footer),
                          diagnostics.len == 0 || diagnostics.len > MAX_CARDS);
-  fit_height(self);
   mark_current(self);
 }
 
@@ -93,12 +98,15 @@ static void ls_problems_dispose(GObject *object) {
 static void ls_problems_class_init(LsProblemsClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = ls_problems_dispose;
+  g_type_ensure(LS_TYPE_FLOWING_BIN);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("problems.ui"));
   gtk_widget_class_bind_template_child(widget_class, LsProblems, scroller);
+  gtk_widget_class_bind_template_child(widget_class, LsProblems, contents);
   gtk_widget_class_bind_template_child(widget_class, LsProblems, cards);
   gtk_widget_class_bind_template_child(widget_class, LsProblems, footer);
 }
 
 static void ls_problems_init(LsProblems *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_widget_set_layout_manager(GTK_WIDGET(self), ls_flowing_layout_new(measure_panel));
 }
