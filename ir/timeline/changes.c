@@ -128,7 +128,9 @@ static gboolean graphs_differ(LsArena *arena, const LsOpGraph *a, const LsOpGrap
 gboolean ls_snapshots_differ(LsArena *arena, const LsSnapshot *a, const LsSnapshot *b,
                              LsStrings *funcs) {
   gboolean differ = a->kind != b->kind;
-  differ |= graphs_differ(arena, a->graph, b->graph, funcs);
+  /* The graph of a loop program is only a picture of it. */
+  if (a->kind != LS_SNAPSHOT_LOOPS || b->kind != LS_SNAPSHOT_LOOPS)
+    differ |= graphs_differ(arena, a->graph, b->graph, funcs);
   differ |= modules_differ(arena, a->module, b->module, funcs);
   return differ || (a->kind == LS_SNAPSHOT_TEXT && !g_str_equal(a->text, b->text));
 }

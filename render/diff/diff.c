@@ -199,6 +199,13 @@ static void diff_texts(Differ *differ, const LsSnapshot *before, const LsSnapsho
     add_caption(differ, "compared line by line, as text");
 }
 
+/* The graph of a loop program is only a picture of it, so its coming and going is no change. */
+static gboolean have_graphs(const LsSnapshot *before, const LsSnapshot *after) {
+  if (before->kind == LS_SNAPSHOT_LOOPS && after->kind == LS_SNAPSHOT_LOOPS)
+    return before->graph && after->graph;
+  return before->graph || after->graph;
+}
+
 /* A Relax module has both a graph and kernels, and lowering turns the one into the other. */
 static void diff_programs(Differ *differ, const LsSnapshot *before, const LsSnapshot *after) {
   static const LsModule no_kernels = {0};
@@ -209,7 +216,7 @@ static void diff_programs(Differ *differ, const LsSnapshot *before, const LsSnap
   gboolean is_kernel = function && (ls_module_find(old, function) || ls_module_find(new, function));
   if (before->edited && after->edited)
     diff_texts(differ, before, after);
-  else if ((before->graph || after->graph) && !is_kernel)
+  else if (have_graphs(before, after) && !is_kernel)
     ls_diff_graphs(differ->arena, before->graph ? before->graph : &no_graph,
                    after->graph ? after->graph : &no_graph, differ->diff);
   diff_modules(differ, old, new);
