@@ -5,8 +5,6 @@
 #include <gio/gio.h>
 #include <string.h>
 
-#define FENCE "---\n"
-
 typedef struct {
   LsLessonReader base;
   LsLesson *lesson;
@@ -230,18 +228,21 @@ static void read_header(Reader *reader, const char *header) {
 }
 
 static void read_file(Reader *reader, const char *text) {
-  const char *end = g_str_has_prefix(text, FENCE) ? strstr(text, "\n" FENCE) : NULL;
-  if (!end) {
+  g_autoptr(GRegex) fenced =
+      g_regex_new("\\A---\\h*\\n(.*?)^---\\h*$", G_REGEX_MULTILINE | G_REGEX_DOTALL, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(fenced, text, 0, &match)) {
     ls_reader_refuse(&reader->base, 1, "a lesson begins with its keys, between two lines `---`");
     return;
   }
-  const char *header = text + strlen(FENCE);
-  read_header(reader, ls_strndup(reader->base.arena, header, end + 1 - header));
+  read_header(reader, ls_arena_adopt(reader->base.arena, g_match_info_fetch(match, 1), g_free));
+  int end;
+  g_match_info_fetch_pos(match, 0, NULL, &end);
 
   /* The header becomes blank lines, so that the rest keeps its line numbers. */
   g_autoptr(GString) body = g_string_new(NULL);
   for (const char *at = text; *at; at++)
-    if (*at == '\n' || at > end + strlen(FENCE))
+    if (*at == '\n' || at >= text + end)
       g_string_append_c(body, *at);
   cmark_node *document = cmark_parse_document(body->str, body->len, CMARK_OPT_SMART);
   read_sections(reader, document);

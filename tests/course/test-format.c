@@ -117,7 +117,7 @@ static void test_unsound(void) {
 static void test_folder_with_bad_files(void) {
   g_autoptr(LsArena) arena = ls_arena_new();
   g_autoptr(GError) error = NULL;
-  g_autofree char *windows = sample_with("\n", "\r\n");
+  g_autofree char *windows = sample_with("\n", " \r\n");
   write_file(arena, "README.md", "Not a lesson.");
   g_assert_null(ls_course_open(ls_test_folder(), &error));
   g_assert_nonnull(strstr(error->message, "holds no lessons"));
