@@ -23,6 +23,7 @@
     <file>problem-card.ui</file>
     <file>problems.ui</file>
     <file>script-pane.ui</file>
+    <file>shortcuts.ui</file>
     <file>status-bar.ui</file>
     <file>step-list.ui</file>
     <file>step-row.ui</file>
@@ -50,7 +51,6 @@
     <file>author/preview-card.ui</file>
     <file>author/workbench.ui</file>
     <file>memory/recovery-bar.ui</file>
-    <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file>style.css</file>
     <file>style-dark.css</file>
   </gresource>

@@ -77,6 +77,7 @@ static void add_accelerators(GtkApplication *application) {
       {"win.view::match", "<Control>5"},
       {"win.next-problem", "F8"},
       {"win.problems", "F9"},
+      {"win.shortcuts", "<Control>question"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(accelerators); i++)
     gtk_application_set_accels_for_action(application, accelerators[i].action,

@@ -251,8 +251,8 @@ static void on_step_changed(LsDiffView *self) {
   static const LsJobKind comparing = {compare, on_compared, .patience_ms = PATIENCE_MS};
   LsTimeline *timeline = ls_document_get_timeline(self->document);
   int step = ls_document_get_step(self->document);
-  if (!gtk_widget_get_child_visible(GTK_WIDGET(self))) {
-    ls_job_cancel(&self->job); /* another view is in front */
+  if (!gtk_widget_get_child_visible(gtk_widget_get_parent(GTK_WIDGET(self)))) {
+    ls_job_cancel(&self->job); /* another view's page is in front */
     stop_spinner(self);
     self->is_stale = TRUE;
     return;

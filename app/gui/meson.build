@@ -42,6 +42,7 @@ gui_sources = files(
   'window-actions.c',
   'window-files.c',
   'window-report.c',
+  'window-views.c',
   'window.c',
 )
 subdir('browse')

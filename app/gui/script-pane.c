@@ -15,6 +15,7 @@ struct _LsScriptPane {
   GtkTextBuffer *buffer;
   GtkTextTag *step_tag, *selected_tag;
   GtkTextTag *severity_tags[LS_SEVERITY_WARNING + 1];
+  guint language_idle;
   gboolean leading; /* the document is following the cursor, which therefore stays in view */
   gboolean typed;   /* the user has typed since the timeline was made */
 };
@@ -201,8 +202,23 @@ void ls_script_pane_go_to(LsScriptPane *self, LsSpan span) {
     lead_cursor_to(self, &start);
 }
 
+static gboolean choose_language(void *data) {
+  LsScriptPane *self = data;
+  const char *name = ls_script_get_name(self->script);
+  gboolean is_cpp = g_regex_match_simple("\\.(cpp|cc|cxx|hpp|h)$", name, G_REGEX_CASELESS, 0);
+  gtk_source_buffer_set_language(
+      GTK_SOURCE_BUFFER(self->buffer),
+      gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(),
+                                               is_cpp ? "cpp" : "python3"));
+  self->language_idle = 0;
+  return G_SOURCE_REMOVE;
+}
+
 static void on_opened(LsScriptPane *self) {
   GtkTextIter start, end;
+  /* Reading a language's rules takes longer than a frame, so the text is shown first. */
+  g_clear_handle_id(&self->language_idle, g_source_remove);
+  self->language_idle = g_idle_add_full(G_PRIORITY_LOW, choose_language, self, NULL);
   self->typed = FALSE;
   gtk_widget_set_visible(GTK_WIDGET(self), ls_script_is_editable(self->script));
   if (!locate_step(self, ls_document_get_step(self->document), &start, &end))
@@ -297,6 +313,7 @@ void ls_script_pane_bind(LsScriptPane *self, LsDocument *document) {
 }
 
 static void ls_script_pane_dispose(GObject *object) {
+  g_clear_handle_id(&LS_SCRIPT_PANE(object)->language_idle, g_source_remove);
   g_clear_object(&LS_SCRIPT_PANE(object)->document);
   G_OBJECT_CLASS(ls_script_pane_parent_class)->dispose(object);
 }

@@ -404,8 +404,6 @@ static void ls_script_class_init(LsScriptClass *klass) {
 }
 
 static void ls_script_init(LsScript *self) {
-  GtkSourceLanguageManager *languages = gtk_source_language_manager_get_default();
-  self->buffer = g_object_new(GTK_SOURCE_TYPE_BUFFER, "language",
-                              gtk_source_language_manager_get_language(languages, "python3"), NULL);
+  self->buffer = g_object_new(GTK_SOURCE_TYPE_BUFFER, NULL);
   ls_watch(self->buffer, "changed", on_buffer_changed, self);
 }

@@ -92,6 +92,15 @@ static void activate_history(GtkWidget *widget, const char *action,
     gtk_text_buffer_redo(buffer);
 }
 
+/* Not GTK's own `help-overlay.ui`, which it would build with every window. */
+static void activate_shortcuts(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                               GVariant *parameter G_GNUC_UNUSED) {
+  g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(LS_RESOURCE("shortcuts.ui"));
+  GtkWindow *shortcuts = GTK_WINDOW(gtk_builder_get_object(builder, "shortcuts"));
+  gtk_window_set_transient_for(shortcuts, GTK_WINDOW(widget));
+  gtk_window_present(shortcuts);
+}
+
 void ls_window_class_init_actions(GtkWidgetClass *widget_class) {
   static const struct {
     const char *name, *parameter_type;
@@ -108,6 +117,7 @@ void ls_window_class_init_actions(GtkWidgetClass *widget_class) {
       {"win.preview-fix", "(ii)", activate_preview_fix},
       {"win.apply-fix", "(ii)", activate_apply_fix},
       {"win.apply-previewed-fix", NULL, activate_apply_fix},
+      {"win.shortcuts", NULL, activate_shortcuts},
       {"win.undo", NULL, activate_history},
       {"win.redo", NULL, activate_history},
   };

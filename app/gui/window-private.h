@@ -3,19 +3,16 @@
 
 #include "app/gui/author/command-palette.h"
 #include "app/gui/author/workbench.h"
-#include "app/gui/code-view.h"
 #include "app/gui/course/course-page.h"
 #include "app/gui/course/lesson-pane.h"
 #include "app/gui/diff-view.h"
-#include "app/gui/graph-view.h"
 #include "app/gui/job.h"
-#include "app/gui/match-view.h"
 #include "app/gui/memory/recovery-bar.h"
 #include "app/gui/problems.h"
 #include "app/gui/script-pane.h"
 #include "app/gui/status-bar.h"
 #include "app/gui/step-list.h"
-#include "app/gui/tiles/tiles-view.h"
+#include "app/gui/tiles/explorer.h"
 #include "app/gui/window.h"
 
 /* What the user asked for that would discard the edits. */
@@ -43,11 +40,7 @@ struct _LsWindow {
   AdwViewStack *views;
   LsStepList *step_list;
   LsScriptPane *script_pane;
-  LsDiffView *diff_view;
-  LsGraphView *graph_view;
-  LsTilesView *tiles_view;
-  LsCodeView *code_view;
-  LsMatchView *match_view;
+  LsDiffView *diff_view; /* the first view, which is always there */
   LsProblems *problems;
   LsStatusBar *status_bar;
   LsCoursePage *course_page;
@@ -56,6 +49,7 @@ struct _LsWindow {
 
   LsDocument *document;
   LsBrowser *browser;
+  LsExplorer *explorer;
   LsScript *script;
   LsDeparture departure;
   int shown_problem;     /* the one that F8 last went to, or -1 */
@@ -78,6 +72,9 @@ void ls_window_show_loading(LsWindow *self);
  * rather keep the edits. */
 void ls_window_request_departure(LsWindow *self, void (*proceed)(LsWindow *), const char *name,
                                  const char *trace);
+
+/* window-views.c: the table of views. */
+void ls_window_init_views(LsWindow *self);
 
 /* window-actions.c: moving between steps, views and problems, and fixing them. */
 void ls_window_class_init_actions(GtkWidgetClass *widget_class);

@@ -53,22 +53,12 @@ static void on_diagnostics_changed(LsWindow *self) {
   show_banner(self);
 }
 
-gboolean ls_window_show_view(LsWindow *self, const char *name) {
-  const LsGraphKind *kind = ls_graph_kind_find(name);
-  GtkWidget *view = adw_view_stack_get_child_by_name(self->views, kind ? "graph" : name);
-  if (kind)
-    ls_graph_view_set_kind(self->graph_view, kind);
-  if (view)
-    adw_view_stack_set_visible_child(self->views, view);
-  return view != NULL;
-}
-
 LsWindow *ls_window_new(GtkApplication *application) {
   return g_object_new(LS_TYPE_WINDOW, "application", application, NULL);
 }
 
 LsExplorer *ls_window_get_explorer(LsWindow *self) {
-  return ls_tiles_view_get_explorer(self->tiles_view);
+  return self->explorer;
 }
 
 LsDocument *ls_window_get_document(LsWindow *self) {
@@ -82,6 +72,7 @@ static void ls_window_dispose(GObject *object) {
   g_action_map_remove_action(G_ACTION_MAP(self), "problems"); /* which holds the panel */
   G_OBJECT_CLASS(ls_window_parent_class)->dispose(object);
   g_clear_object(&self->tutor);
+  g_clear_object(&self->explorer);
   g_clear_object(&self->browser);
   g_clear_object(&self->document);
 }
@@ -89,11 +80,9 @@ static void ls_window_dispose(GObject *object) {
 static void ls_window_class_init(LsWindowClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = ls_window_dispose;
-  const GType children[] = {LS_TYPE_WELCOME,     LS_TYPE_STEP_LIST,  LS_TYPE_SCRIPT_PANE,
-                            LS_TYPE_DIFF_VIEW,   LS_TYPE_GRAPH_VIEW, LS_TYPE_TILES_VIEW,
-                            LS_TYPE_CODE_VIEW,   LS_TYPE_MATCH_VIEW, LS_TYPE_PROBLEMS,
-                            LS_TYPE_STATUS_BAR,  LS_TYPE_WORKBENCH,  LS_TYPE_COMMAND_PALETTE,
-                            LS_TYPE_RECOVERY_BAR};
+  const GType children[] = {LS_TYPE_WELCOME,         LS_TYPE_STEP_LIST,   LS_TYPE_SCRIPT_PANE,
+                            LS_TYPE_PROBLEMS,        LS_TYPE_STATUS_BAR,  LS_TYPE_WORKBENCH,
+                            LS_TYPE_COMMAND_PALETTE, LS_TYPE_RECOVERY_BAR};
   for (gsize i = 0; i < G_N_ELEMENTS(children); i++)
     g_type_ensure(children[i]);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("window.ui"));
@@ -109,11 +98,6 @@ static void ls_window_class_init(LsWindowClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsWindow, views);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, step_list);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, script_pane);
-  gtk_widget_class_bind_template_child(widget_class, LsWindow, diff_view);
-  gtk_widget_class_bind_template_child(widget_class, LsWindow, graph_view);
-  gtk_widget_class_bind_template_child(widget_class, LsWindow, tiles_view);
-  gtk_widget_class_bind_template_child(widget_class, LsWindow, code_view);
-  gtk_widget_class_bind_template_child(widget_class, LsWindow, match_view);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, problems);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, status_bar);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, recent_menu);
@@ -133,13 +117,10 @@ static void ls_window_init(LsWindow *self) {
   self->document = g_object_new(LS_TYPE_DOCUMENT, NULL);
   self->script = ls_document_get_script(self->document);
   self->browser = ls_browser_new(self->document);
+  self->explorer = ls_explorer_new(self->document);
   ls_step_list_bind(self->step_list, self->browser);
   ls_script_pane_bind(self->script_pane, self->document);
-  ls_diff_view_bind(self->diff_view, self->browser);
-  ls_graph_view_bind(self->graph_view, self->browser);
-  ls_tiles_view_bind(self->tiles_view, self->document);
-  ls_code_view_bind(self->code_view, self->document);
-  ls_match_view_bind(self->match_view, self->document);
+  ls_window_init_views(self);
   ls_problems_bind(self->problems, self->document);
   ls_status_bar_bind(self->status_bar, self->document);
 

@@ -10,7 +10,7 @@ class Network:
     """A function under construction. Its values are numbered as TVM's printer numbers them."""
 
     def __init__(self) -> None:
-        self.params = [f"x: {HIDDEN}", f"mask: {SCORES}"]
+        self.params = [f"x: {HIDDEN}"]
         self.lines: list[str] = []
 
     def call(self, operator: str, *operands: str, result: str = HIDDEN) -> str:
@@ -18,29 +18,35 @@ class Network:
         self.lines.append(f"{name}: {result} = R.{operator}({', '.join(operands)})")
         return name
 
-    def linear(self, value: str) -> str:
-        weight = f"w{len(self.params)}"
-        self.params.append(f"{weight}: {WEIGHT}")
-        return self.call("matmul", value, weight)
+    def parameter(self, prefix: str, annotation: str) -> str:
+        name = f"{prefix}{len(self.params)}"
+        self.params.append(f"{name}: {annotation}")
+        return name
 
-    def block(self, value: str, activation: str) -> str:
+    def linear(self, value: str) -> str:
+        return self.call("matmul", value, self.parameter("w", WEIGHT))
+
+    def block(self, value: str, mask: str) -> str:
         normed = self.call("nn.rms_norm", value)
         query, key, content = (self.linear(normed) for _ in range(3))
         scores = self.call("matmul", query, self.call("permute_dims", key), result=SCORES)
-        scores = self.call("nn.softmax", self.call("add", scores, "mask", result=SCORES))
+        scores = self.call("nn.softmax", self.call("add", scores, mask, result=SCORES))
         value = self.call("add", value, self.linear(self.call("matmul", scores, content)))
         normed = self.call("nn.rms_norm", value)
-        gate = self.call(activation, self.linear(normed))
+        gate = self.call("nn.silu", self.linear(normed))
         return self.call(
             "add", value, self.linear(self.call("multiply", gate, self.linear(normed)))
         )
 
 
-def transformer(nodes: int, changed_block: int = -1) -> str:
-    """The text of a module with about that many nodes. One block may have another activation."""
+def transformer(nodes: int, shares_mask: bool = True) -> str:
+    """The text of a module with about that many nodes. A shared mask has very long edges."""
     network, value = Network(), "x"
+    mask = network.parameter("mask", SCORES)
     for number in range(nodes // NODES_PER_BLOCK):
-        value = network.block(value, "nn.gelu" if number == changed_block else "nn.silu")
+        if number > 0 and not shares_mask:
+            mask = network.parameter("mask", SCORES)
+        value = network.block(value, mask)
     body = "".join(f"            {line}\n" for line in [*network.lines, f"R.output({value})"])
     return (
         "@I.ir_module\nclass Module:\n    @R.function\n"

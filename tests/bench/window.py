@@ -93,9 +93,9 @@ def schedule(setting: Setting) -> Path:
     return path
 
 
-def on_network(setting: Setting, name: str, nodes: int) -> Command:
+def on_network(setting: Setting, name: str, nodes: int, shares_mask: bool = True) -> Command:
     path = setting.scratch / f"network-{nodes}.py"
-    path.write_text(networks.transformer(nodes))
+    path.write_text(networks.transformer(nodes, shares_mask))
     return scenario(setting, name, path, "--view", "graph")
 
 
@@ -107,7 +107,8 @@ def first_frame(setting: Setting) -> tuple[Work, Work]:
 
 
 def first_picture(setting: Setting) -> tuple[Work, Work]:
-    ours = on_network(setting, "first-picture", NODES)
+    """Without the long edges, on which `dot` would spend over ten minutes."""
+    ours = on_network(setting, "first-picture", NODES, shares_mask=False)
     source = setting.scratch / "network.dot"
     subprocess.run([setting.loopscope, "graph", ours[2], "-o", source], check=True)
     assert source.read_text().count(" [shape=") >= NODES
@@ -142,7 +143,7 @@ def hour_of_edits(setting: Setting) -> tuple[Work, Work]:
 
 ROWS = [
     Row("window: first frame", "empty", 1.5, first_frame, most_rounds=20),
-    Row("window: first picture", "dot", 1 / 30, first_picture, most_rounds=2),
+    Row("window: first picture", "dot", 1 / 30, first_picture, most_rounds=1),
     Row("window: picture x10", "x1", 12, growth(whole_process), most_rounds=3),
     Row("window: picture x10, memory", "x1", 12, growth(peak_megabytes), most_rounds=1, unit="MB"),
     frame_row("window: change step", lambda s: scenario(s, "step", schedule(s))),

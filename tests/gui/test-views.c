@@ -204,7 +204,7 @@ static void test_code(Driver *driver) {
 }
 
 static void test_help_windows(Driver *driver) {
-  gtk_widget_activate_action(GTK_WIDGET(driver->window), "win.show-help-overlay", NULL);
+  gtk_widget_activate_action(GTK_WIDGET(driver->window), "win.shortcuts", NULL);
   driver_settle(driver);
   g_assert_true(driver_shows("Next problem"));
   gtk_widget_activate_action(GTK_WIDGET(driver->window), "app.about", NULL);

@@ -169,6 +169,7 @@ static void activate_reset(GtkWidget *widget, const char *action G_GNUC_UNUSED,
 void ls_flags_popover_bind(LsFlagsPopover *self, LsExplorer *explorer) {
   self->explorer = g_object_ref(explorer);
   ls_watch(explorer, "settings-changed", refresh, self);
+  refresh(self);
 }
 
 static void ls_flags_popover_dispose(GObject *object) {

@@ -190,12 +190,8 @@ static void on_mapping_changed(LsTilesView *self) {
     ls_explorer_set_awake(self->explorer, gtk_widget_get_mapped(GTK_WIDGET(self)));
 }
 
-LsExplorer *ls_tiles_view_get_explorer(LsTilesView *self) {
-  return self->explorer;
-}
-
-void ls_tiles_view_bind(LsTilesView *self, LsDocument *document) {
-  self->explorer = ls_explorer_new(document);
+void ls_tiles_view_bind(LsTilesView *self, LsExplorer *explorer) {
+  self->explorer = g_object_ref(explorer);
   ls_grid_pane_bind(self->grid_pane, self->explorer);
   ls_factor_pane_bind(self->factor_pane, self->explorer);
   ls_plot_pane_bind(self->plot_pane, self->explorer);

@@ -9,5 +9,4 @@
 #define LS_TYPE_TILES_VIEW (ls_tiles_view_get_type())
 G_DECLARE_FINAL_TYPE(LsTilesView, ls_tiles_view, LS, TILES_VIEW, AdwBin)
 
-void ls_tiles_view_bind(LsTilesView *self, LsDocument *document);
-LsExplorer *ls_tiles_view_get_explorer(LsTilesView *self);
+void ls_tiles_view_bind(LsTilesView *self, LsExplorer *explorer);
