@@ -42,6 +42,7 @@ static const Pass passes[] = {
     {"flatten buffers", ls_lower_flatten, ALWAYS, TRUE},
     {"unroll loops", ls_lower_unroll, ALWAYS, TRUE},
     {"vectorise loops", ls_lower_vectorize, ALWAYS, TRUE},
+    {"peel edges", ls_lower_peel, ALWAYS, FALSE},
 };
 
 static gboolean applies(const Pass *pass, const LsLowering *lowering) {

@@ -14,6 +14,7 @@ ir_sources += files(
   'lower/kernels.c',
   'lower/lanes.c',
   'lower/pass.c',
+  'lower/peel.c',
   'lower/place.c',
   'lower/serialize.c',
   'lower/shrink.c',

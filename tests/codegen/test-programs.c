@@ -12,6 +12,7 @@ static const char *const paths[] = {
     "fixtures/kernels/floats.py",        "fixtures/kernels/integers.py",
     "fixtures/kernels/launched.py",      "fixtures/kernels/pool.py",
     "fixtures/kernels/symbolic.py",      "fixtures/kernels/vectors.py",
+    "fixtures/kernels/edges.py",
 };
 
 static void test_program(const void *path) {

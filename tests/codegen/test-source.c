@@ -34,6 +34,11 @@ static void test_sum_and_cast_are_one_kernel(void) {
   g_assert_cmpint(generate(timeline, timeline->steps.len - 2, LS_TARGET_CUDA).n_kernels, ==, 2);
 }
 
+static void test_whole_vectors_have_no_test(void) {
+  g_autoptr(LsTimeline) timeline = ls_test_load_file("fixtures/kernels/edges.py");
+  ls_test_assert_golden("tests/codegen/golden/edges.txt", generate(timeline, -1, LS_TARGET_C).text);
+}
+
 static void test_lines_lead_to_their_blocks(void) {
   g_autoptr(LsTimeline) timeline = ls_test_load_file("fixtures/codegen/cpu_matmul.py");
   const LsStmt *root = ls_module_entry(ls_test_result(timeline))->root;
@@ -146,6 +151,7 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/codegen/source/golden-c", test_golden_c);
   g_test_add_func("/codegen/source/golden-cuda", test_golden_cuda);
+  g_test_add_func("/codegen/source/whole-vectors", test_whole_vectors_have_no_test);
   g_test_add_func("/codegen/source/one-kernel", test_sum_and_cast_are_one_kernel);
   g_test_add_func("/codegen/source/lines", test_lines_lead_to_their_blocks);
   g_test_add_func("/codegen/source/lowering-steps", test_lowering_adds_steps);

@@ -33,6 +33,7 @@ const LsStmt *ls_lower_threads_in_turn(LsLowering *lowering, const LsStmt *root)
 const LsStmt *ls_lower_flatten(LsLowering *lowering, const LsStmt *root);
 const LsStmt *ls_lower_unroll(LsLowering *lowering, const LsStmt *root);
 const LsStmt *ls_lower_vectorize(LsLowering *lowering, const LsStmt *root);
+const LsStmt *ls_lower_peel(LsLowering *lowering, const LsStmt *root);
 
 /* Only the first failure is kept. Returns @at, for a rewriter to hand back. */
 const LsStmt *ls_lowering_fail(LsLowering *lowering, const char *code, const LsStmt *at,

@@ -15,6 +15,7 @@
 typedef struct {
   LsWriter base;
   gboolean is_in_parallel_loop;
+  int loop_depth;
   gint64 stack_bytes;
 } CWriter;
 
@@ -42,7 +43,9 @@ static void write_loop(CWriter *self, const LsStmt *loop) {
   } else if (loop->loop.kind == LS_LOOP_UNROLLED && extent->kind == LS_EXPR_INT) {
     pragma = ls_format(self->base.arena, "GCC unroll %d", (int)MIN(extent->value, MAX_UNROLL));
   }
+  self->loop_depth++;
   ls_write_loop(&self->base, loop, pragma);
+  self->loop_depth--;
   self->is_in_parallel_loop = was_parallel;
 }
 
@@ -57,12 +60,37 @@ static const char *allocator(LsWriter *writer) {
                          "}");
 }
 
-static void write_allocation(CWriter *self, const LsStmt *stmt) {
+/* A row of unknown length is often short, and calling the allocator for each would cost as much as
+ * computing it. */
+static void write_allocation_in_loop(CWriter *self, const LsStmt *stmt) {
   LsWriter *writer = &self->base;
   const LsBuffer *buffer = stmt->buffer;
   const char *type = ls_c_type(writer, buffer->type), *size = ls_c_bytes(writer, buffer);
+  const char *wish = ls_format(writer->arena, "%s_on_stack", buffer->name);
+  const char *on_stack = ls_write_declare(
+      writer, (LsSymbol){ls_var(writer->arena, wish, LS_HANDLE), wish, buffer->type, TRUE});
   const char *name = ls_write_declare_buffer(writer, buffer);
+  self->stack_bytes += MAX_STACK_BUFFER;
+  ls_write_line(writer, buffer->id, "_Alignas(64) %s %s[%d];", type, on_stack,
+                MAX_STACK_BUFFER / ls_type_bytes(buffer->type));
+  ls_write_line(writer, buffer->id, "%s *%s = %s <= sizeof %s ? %s : %s(%s);", type, name, size,
+                on_stack, on_stack, allocator(writer), size);
+  ls_write_stmt(writer, stmt->body);
+  ls_write_line(writer, buffer->id, "if (%s != %s)", name, on_stack);
+  ls_write_line(writer, buffer->id, "  free(%s);", name);
+}
+
+static void write_allocation(CWriter *self, const LsStmt *stmt) {
+  LsWriter *writer = &self->base;
+  const LsBuffer *buffer = stmt->buffer;
   gint64 bytes = ls_constant_bytes(buffer);
+  if (bytes < 0 && self->loop_depth > 0 &&
+      self->stack_bytes + MAX_STACK_BUFFER <= MAX_STACK_TOTAL) {
+    write_allocation_in_loop(self, stmt);
+    return;
+  }
+  const char *type = ls_c_type(writer, buffer->type), *size = ls_c_bytes(writer, buffer);
+  const char *name = ls_write_declare_buffer(writer, buffer);
   if (bytes < 0 || bytes > MIN(MAX_STACK_BUFFER, MAX_STACK_TOTAL - self->stack_bytes)) {
     ls_write_line(writer, buffer->id, "%s *%s = %s(%s);", type, name, allocator(writer), size);
     ls_write_stmt(writer, stmt->body);
