@@ -32,10 +32,21 @@ static int current_step(LsStepList *self) {
   return ls_document_get_coming_step(self->document);
 }
 
+/* Or else the arrow keys would go on from a row that is no longer the step on view. */
+static void bring_focus_along(LsStepList *self) {
+  if (!gtk_widget_get_focus_child(self->list))
+    return;
+  for (GtkWidget *item = gtk_widget_get_first_child(self->list); item;
+       item = gtk_widget_get_next_sibling(item))
+    if (gtk_widget_get_state_flags(item) & GTK_STATE_FLAG_SELECTED)
+      gtk_widget_grab_focus(item);
+}
+
 static void reveal_selected(LsStepList *self) {
   guint position = gtk_single_selection_get_selected(self->selection);
   if (position != GTK_INVALID_LIST_POSITION)
     gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", position);
+  bring_focus_along(self);
 }
 
 /* Rows have no size until they have been laid out once. */

@@ -165,6 +165,7 @@ static void assert_helper_fails(const char *script, LsGraphOptions options, cons
   g_assert_nonnull(strstr(error->message, message));
 
   g_setenv("LOOPSCOPE_LAYOUT", real, TRUE);
+  g_remove(path);
 }
 
 static void test_helper_failures(void) {

@@ -78,6 +78,14 @@ static void test_stepping(Driver *driver) {
   g_assert_true(driver_shows("vectorize"));
 }
 
+static void test_arrows_go_on_from_the_step(Driver *driver) {
+  driver_open_fixture(driver, "schedules/blur.py");
+  driver_press(driver, "Down");
+  assert_step(driver, 2);
+  driver_press(driver, "j j Down");
+  assert_step(driver, 5);
+}
+
 static void test_diff(Driver *driver) {
   driver_open_fixture(driver, "schedules/blur.py");
   g_assert_true(driver_shows("y split by 8"));
@@ -240,6 +248,7 @@ void add_view_tests(void) {
   driver_add("/window/inputs-that-cannot-be-opened", test_inputs_that_cannot_be_opened);
   driver_add("/window/drop", test_drop);
   driver_add("/window/stepping", test_stepping);
+  driver_add("/window/arrows", test_arrows_go_on_from_the_step);
   driver_add("/window/diff", test_diff);
   driver_add("/window/copying-the-program", test_copying_the_program);
   driver_add("/window/failed-step", test_failed_step);
