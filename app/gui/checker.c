@@ -10,6 +10,9 @@ enum {
   MAX_FIXES = 3,
   MAX_ERRORS_TO_FIX = 8,   /* later errors mostly follow from these */
   MAX_VERIFIED_FUNCS = 16, /* in a dump */
+  /* More steps are verified only at a pause in typing, as they would take the time of the diff. */
+  FEW_STEPS = 16,
+  PAUSE_MS = 300,
 };
 
 /* A diagnostic as a worker may read it, and the copy that the window shows, which gains fixes. */
@@ -144,13 +147,15 @@ static void on_step_verified(void *owner, void *data) {
 
 static void verify_next_step(LsChecker *self) {
   static const LsJobKind verifying = {verify_step, on_step_verified, 0};
+  static const LsJobKind after_pause = {verify_step, on_step_verified, .delay_ms = PAUSE_MS};
   Findings *findings = self->findings;
   if (findings->verifications.len == findings->timeline->steps.len)
     return;
+  gboolean waits = findings->verifications.len == 0 && findings->timeline->steps.len > FEW_STEPS;
   LsArena *arena = new_request_arena(findings);
   StepRequest *request = ls_new(arena, StepRequest);
   *request = (StepRequest){.findings = findings, .step = findings->verifications.len};
-  ls_job_start(&self->verifying, &verifying, self, arena, request);
+  ls_job_start(&self->verifying, waits ? &after_pause : &verifying, self, arena, request);
 }
 
 static Findings *new_findings(LsTimeline *timeline, const char *trace) {

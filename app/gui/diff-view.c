@@ -2,6 +2,7 @@
 
 #include "app/gui/browse/find-bar.h"
 #include "app/gui/diff-canvas.h"
+#include "app/gui/flowing-bin.h"
 #include "app/gui/job.h"
 #include "app/gui/support.h"
 #include "ir/timeline/deferred.h"
@@ -326,6 +327,7 @@ static void ls_diff_view_class_init(LsDiffViewClass *klass) {
   G_OBJECT_CLASS(klass)->dispose = ls_diff_view_dispose;
   g_type_ensure(LS_TYPE_DIFF_CANVAS);
   g_type_ensure(LS_TYPE_FIND_BAR);
+  g_type_ensure(LS_TYPE_FLOWING_BIN);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("diff-view.ui"));
   gtk_widget_class_bind_template_child(widget_class, LsDiffView, caption);
   gtk_widget_class_bind_template_child(widget_class, LsDiffView, before_title);

@@ -18,6 +18,9 @@ enum {
   MAX_EDITABLE_LINE_BYTES = 20000,
 };
 
+/* Most scripts are read within this, and the edit and its diff then come in one frame. */
+#define PATIENCE_MS 8
+
 struct _LsScript {
   GObject parent_instance;
   GtkTextBuffer *buffer;
@@ -101,7 +104,7 @@ static void on_evaluated(void *owner, void *file) {
 }
 
 static void evaluate(LsScript *self) {
-  static const LsJobKind evaluation = {read_edits, on_evaluated, 0};
+  static const LsJobKind evaluation = {read_edits, on_evaluated, .patience_ms = PATIENCE_MS};
   if (self->opening)
     return;
   g_autofree char *text = self->editable ? copy_text(self) : NULL;

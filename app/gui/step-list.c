@@ -64,6 +64,7 @@ static void select_current_row(LsStepList *self) {
     if (self->rows.items[i].step == current_step(self))
       selected = i;
   gtk_single_selection_set_selected(self->selection, selected);
+  bring_focus_along(self);
 }
 
 static int step_at(LsOutlineRows rows, int position) {

@@ -20,7 +20,8 @@ void ls_figure_show(LsFigure *self, LsFigureText text) {
   set_text(self->title, text.title);
   set_text(self->value, text.value);
   set_text(self->remark, text.remark);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self), text.details);
+  g_autofree char *hint = text.details ? g_markup_escape_text(text.details, -1) : NULL;
+  ls_widget_set_hint(self, hint);
   gtk_progress_bar_set_fraction(self->bar, text.share);
   ls_widget_set_class(self->remark, "secondary", text.mood == LS_MOOD_PLAIN);
   ls_widget_set_class(self->remark, "success", text.mood == LS_MOOD_GOOD);

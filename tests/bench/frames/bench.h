@@ -15,8 +15,10 @@ typedef gboolean (*BenchCondition)(Bench *bench);
 /* Returns after the first frame that is painted while @is_ready holds; NULL always holds. */
 void bench_await_frame(Bench *bench, BenchCondition is_ready);
 
-/* Lets the window come to rest, then times @act and the frame after it, and prints the seconds on a
- * line; and so on for each of the @rounds. */
+/* Times @act and the frame after it, and prints the seconds on a line. */
+void bench_time(Bench *bench, int round, BenchAction act, BenchCondition is_ready);
+
+/* Does so for each of the @rounds, once the window has come to rest. */
 void bench_sample(Bench *bench, int rounds, BenchAction act, BenchCondition is_ready);
 
 /* The first widget of @type that is in view, or NULL. */

@@ -47,14 +47,18 @@ void bench_await_frame(Bench *bench, BenchCondition is_ready) {
   gdk_display_sync(gdk_surface_get_display(surface));
 }
 
+void bench_time(Bench *bench, int round, BenchAction act, BenchCondition is_ready) {
+  gint64 start = g_get_monotonic_time();
+  act(bench, round);
+  bench_await_frame(bench, is_ready);
+  printf("%" G_GINT64_FORMAT "e-6\n", g_get_monotonic_time() - start);
+}
+
 void bench_sample(Bench *bench, int rounds, BenchAction act, BenchCondition is_ready) {
   for (int round = 0; round < rounds; round++) {
     ls_window_settle(GTK_WINDOW(bench->window));
     g_usleep(REST_US);
-    gint64 start = g_get_monotonic_time();
-    act(bench, round);
-    bench_await_frame(bench, is_ready);
-    printf("%" G_GINT64_FORMAT "e-6\n", g_get_monotonic_time() - start);
+    bench_time(bench, round, act, is_ready);
   }
 }
 

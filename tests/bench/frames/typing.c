@@ -7,6 +7,7 @@
 
 enum {
   N_KEYSTROKES = 100,
+  PAUSE_MS = 150,
   N_MINUTES = 60,
   EDITS_PER_MINUTE = 120,
 };
@@ -30,8 +31,20 @@ static gboolean shows_the_edit(Bench *bench) {
          bench_shows_other_rows(bench);
 }
 
+static void end_pause(void *is_over) {
+  *(gboolean *)is_over = TRUE;
+}
+
+/* A typist does not wait for the verdicts. */
 void bench_keystroke(Bench *bench) {
-  bench_sample(bench, N_KEYSTROKES, retype_factor, shows_the_edit);
+  bench_first_frame(bench);
+  for (int round = 0; round < N_KEYSTROKES; round++) {
+    gboolean is_over = FALSE;
+    g_timeout_add_once(PAUSE_MS, end_pause, &is_over);
+    while (!is_over)
+      g_main_context_iteration(NULL, TRUE);
+    bench_time(bench, round, retype_factor, shows_the_edit);
+  }
 }
 
 static void print_resident_megabytes(void) {
