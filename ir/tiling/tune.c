@@ -3,6 +3,7 @@
 #include "ir/codegen/timing.h"
 #include "ir/core/integer.h"
 #include "ir/tiling/explain.h"
+#include "ir/tiling/kernel.h"
 #include "ir/tiling/trials.h"
 
 #include <math.h>
@@ -163,6 +164,28 @@ static LsTileCandidates propose_by_pruning(const Tuner *self) {
   return walk.found;
 }
 
+/* A C compiler can transpose a square of one vector's side in registers, which the model does not
+ * see. So where a kernel reads across rows, that tile is worth its timing. */
+static LsTileCandidates propose_register_tile(const Tuner *self) {
+  const LsTilingProblem *problem = self->problem;
+  const LsHardware *hardware = &problem->machine->hardware;
+  LsTileCandidates found = {0};
+  for (int i = 0; problem->kernel && i < problem->kernel->model.n_stages && found.len == 0; i++) {
+    LsOperations operations = problem->kernel->model.stages[i].operations;
+    if (operations.gathers == 0 || problem->axes.len < 2)
+      continue;
+    LsChoice choice = {0};
+    for (int axis = 0; axis < problem->axes.len; axis++)
+      choice.tiles[axis] = CLAMP(hardware->vector_bytes / operations.element_bytes, 1,
+                                 problem->axes.items[axis].extent);
+    LsTileCandidate candidate =
+        ls_candidate_of(problem, choice, ls_least_cores(hardware, self->modelled->options));
+    if (is_allowed(self, candidate.cost))
+      ls_list_push(self->arena, &found, candidate);
+  }
+  return found;
+}
+
 LsTileCandidates ls_tiling_shortlist(LsArena *arena, const LsTilingProblem *problem,
                                      const LsTilingSolution *modelled, LsTuneOptions options) {
   const Tuner *self = &(Tuner){arena, problem, modelled, options};
@@ -171,9 +194,11 @@ LsTileCandidates ls_tiling_shortlist(LsArena *arena, const LsTilingProblem *prob
   sort_by_cycles(proposals);
   LsTileCandidates chosen = {0};
   ls_list_push(self->arena, &chosen, self->modelled->pick);
+  int limit = options.top_n > 0 ? options.top_n : G_MAXINT;
+  add_unlike(arena, &chosen, propose_register_tile(self), 1, limit);
   if (options.top_n > 0)
-    add_unlike(arena, &chosen, proposals, NEAR_RATIO, options.top_n);
-  add_unlike(arena, &chosen, proposals, 1, options.top_n > 0 ? options.top_n : G_MAXINT);
+    add_unlike(arena, &chosen, proposals, NEAR_RATIO, limit);
+  add_unlike(arena, &chosen, proposals, 1, limit);
   return chosen;
 }
 

@@ -75,6 +75,16 @@ static void test_pruning(Bench *bench, const void *data G_GNUC_UNUSED) {
   g_assert_cmpint(shortlist(bench, LS_PGO_PRUNING, 16, 1).len, ==, 1);
 }
 
+static void test_register_tile(void) {
+  g_autoptr(LsArena) arena = ls_arena_new();
+  const LsTilingProblem *problem =
+      ls_test_problem(arena, ls_test_machine(arena), &ls_test_transpose, 512, 384);
+  const LsTilingSolution *modelled = ls_tiling_solve(arena, problem, LS_SOLVE_DEFAULTS, NULL);
+  LsTileCandidates list = ls_tiling_shortlist(arena, problem, modelled, LS_TUNE_DEFAULTS);
+  g_assert_cmpint(list.len, ==, 5);
+  g_assert_cmpstr(ls_choice_text(arena, problem, &list.items[1].choice), ==, "i = 16, j = 16");
+}
+
 static void test_thresholds_hold(Bench *bench, const void *data G_GNUC_UNUSED) {
   LsSolveOptions options = {.tradeoff = true, .buffer_threshold = 60, .core_threshold = 75};
   bench->modelled = ls_tiling_solve(bench->arena, &bench->problem, options, NULL);
@@ -203,6 +213,7 @@ int main(int argc, char **argv) {
   g_test_add("/tune/measured", Bench, NULL, set_up, test_the_clock_decides, tear_down);
   g_test_add("/tune/cancel", Bench, NULL, set_up, test_cancel, tear_down);
   g_test_add("/tune/no-compiler", Bench, NULL, set_up, test_no_compiler, tear_down);
+  g_test_add_func("/tune/register-tile", test_register_tile);
   g_test_add_func("/source/agrees", test_source_agrees_with_the_solver);
   int status = g_test_run();
   g_rmdir(scratch);
