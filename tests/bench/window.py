@@ -136,9 +136,10 @@ def keystroke(setting: Setting) -> tuple[Work, Work]:
 
 
 def hour_of_edits(setting: Setting) -> tuple[Work, Work]:
-    """Caches fill during the first minutes, so the last ten are held against the second ten."""
+    """The allocator keeps and returns memory in waves, so the peaks of the halves are compared."""
     megabytes = printed_figures(scenario(setting, "hour-of-edits", schedule(setting)))
-    return lambda: statistics.median(megabytes[-10:]), lambda: statistics.median(megabytes[10:20])
+    half = len(megabytes) // 2
+    return lambda: max(megabytes[half:]), lambda: max(megabytes[:half])
 
 
 ROWS = [
@@ -154,5 +155,5 @@ ROWS = [
     frame_row("window: slider, kernel", lambda s: scenario(s, "slider", *KERNEL)),
     frame_row("window: scrubber", lambda s: scenario(s, "scrubber", *KERNEL)),
     Row("window: keystroke", "TVM", 1 / 10, keystroke, most_rounds=3, unit="ms, median"),
-    Row("window: an hour of edits", "at first", 1.05, hour_of_edits, most_rounds=1, unit="MB"),
+    Row("window: an hour of edits", "first half", 1.05, hour_of_edits, most_rounds=1, unit="MB"),
 ]

@@ -162,7 +162,7 @@ static void read_field(Reader *self, const char *line, int indent) {
   if (!*value || g_str_equal(value, "no_cache"))
     return;
   if (g_str_equal(key, "ir_attr"))
-    read_ir_attrs(self, trimmed(arena, g_utf8_next_char(value),
+    read_ir_attrs(self, trimmed(arena, value + (*value == '{'),
                                 value + strlen(value) - g_str_has_suffix(value, "}")));
   else if (is_port(key, 'x'))
     read_inputs(self, value);
