@@ -4,6 +4,7 @@
 
 #include "app/gui/job.h"
 #include "app/gui/support.h"
+#include "ir/core/process.h"
 #include "ir/load/fix/fix.h"
 
 enum {
@@ -127,6 +128,8 @@ static void verify_step(LsArena *arena G_GNUC_UNUSED, void *data, GCancellable *
   if (!request->is_declined)
     request->verification = ls_verifier_check(findings->verifier, findings->verification_arena,
                                               request->step, cancellable);
+  if (request->step == findings->timeline->steps.len - 1)
+    ls_process_return_memory(); /* the work that an edit causes is over */
 }
 
 static void on_step_verified(void *owner, void *data) {

@@ -44,6 +44,12 @@ void ls_process_prepare(void) {
 #endif
 }
 
+void ls_process_return_memory(void) {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 int ls_process_cap_in_reach(gsize bytes) {
   g_autofree char *pages = NULL;
   if (address_space_cap == RLIM_INFINITY ||

@@ -14,3 +14,6 @@ int ls_process_cap_in_reach(gsize bytes);
 
 /* Of what that function returns, for messages. */
 #define LS_CAP_UNIT "MB of address space that `ulimit -v` sets"
+
+/* Gives freed memory back to the system. Left alone, each thread's heap keeps its own peak. */
+void ls_process_return_memory(void);
