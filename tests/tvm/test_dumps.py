@@ -40,7 +40,7 @@ def test_no_pass_of_tvm_is_blamed(name, tmp_path):
     dumps.write_dump(name, tmp_path)
     document = json.loads(loopscope("steps", tmp_path, "--verify", "--json"))
     assert document["diagnostics"] == []
-    assert "proved" in {step["verdict"] for step in document["steps"]}
+    assert "proved" in {step["verdict"] for step in document["steps"][1:]}
 
 
 def test_a_shown_relax_module_is_the_same_to_tvm(tmp_path):
