@@ -75,7 +75,8 @@ const char *ls_inspector_get_lit(LsInspector *self, gboolean is_ours) {
   return is_ours ? self->lit.ours : self->lit.theirs;
 }
 
-void ls_inspector_light(LsInspector *self, const char *name, gboolean is_ours) {
+/* Lights @name on one side, and its partner on the other. NULL puts the lights out. */
+static void light_partners(LsInspector *self, const char *name, gboolean is_ours) {
   LsNamePair lit = {0};
   if (self->sheet)
     LS_EACH (pair, self->sheet->names)
@@ -106,11 +107,11 @@ static void on_motion(const Cell *cell, double x, double y) {
   gboolean is_on_text =
       pango_layout_xy_to_index(gtk_label_get_layout(cell->label), (x - left) * PANGO_SCALE,
                                (y - top) * PANGO_SCALE, &index, &trailing);
-  ls_inspector_light(cell->owner, is_on_text ? name_at(cell, index) : NULL, cell->is_ours);
+  light_partners(cell->owner, is_on_text ? name_at(cell, index) : NULL, cell->is_ours);
 }
 
 static void on_leave(LsInspector *self) {
-  ls_inspector_light(self, NULL, TRUE);
+  light_partners(self, NULL, TRUE);
 }
 
 static GtkWidget *new_label(const char *text, const char *class) {

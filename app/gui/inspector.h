@@ -13,8 +13,5 @@ G_DECLARE_FINAL_TYPE(LsInspector, ls_inspector, LS, INSPECTOR, AdwBin)
  * The signal "step-chosen" carries a step that the user wants to see. */
 void ls_inspector_show(LsInspector *self, const LsComparison *comparison);
 
-/* Lights @name on one side, and its partner on the other. NULL puts the lights out. */
-void ls_inspector_light(LsInspector *self, const char *name, gboolean is_ours);
-
 /* What is lit on one side, or NULL. */
 const char *ls_inspector_get_lit(LsInspector *self, gboolean is_ours);

@@ -74,11 +74,6 @@ LsRegion ls_substitute_region(LsArena *arena, const LsSubst *subst, LsRegion reg
   return ls_rewrite_region(&self.base, region);
 }
 
-LsRegions ls_substitute_regions(LsArena *arena, const LsSubst *subst, LsRegions regions) {
-  Substituter self = substituter(arena, subst);
-  return ls_rewrite_regions(&self.base, regions);
-}
-
 const LsStmt *ls_substitute_stmt(LsArena *arena, const LsSubst *subst, const LsStmt *stmt) {
   Substituter self = substituter(arena, subst);
   return ls_rewrite_stmt(&self.base, stmt);

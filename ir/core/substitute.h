@@ -27,7 +27,6 @@ const LsExpr *ls_substitute(LsArena *arena, const LsSubst *subst, const LsExpr *
 LsExprs ls_substitute_all(LsArena *arena, const LsSubst *subst, LsExprs exprs);
 LsRange ls_substitute_range(LsArena *arena, const LsSubst *subst, LsRange range);
 LsRegion ls_substitute_region(LsArena *arena, const LsSubst *subst, LsRegion region);
-LsRegions ls_substitute_regions(LsArena *arena, const LsSubst *subst, LsRegions regions);
 const LsStmt *ls_substitute_stmt(LsArena *arena, const LsSubst *subst, const LsStmt *stmt);
 
 /* The map's results at @indices, unsimplified. */

@@ -1,6 +1,6 @@
 #include "ir/graph/workspace.h"
 
-LsAlias ls_address_compare(LsAddress a, LsAddress b) {
+static LsAlias compare_addresses(LsAddress a, LsAddress b) {
   if (a.origin == b.origin && g_strcmp0(a.rest, b.rest) == 0)
     return a.offset == b.offset ? LS_ALIAS_YES : LS_ALIAS_NO;
   if (a.origin == b.origin)
@@ -23,8 +23,8 @@ static LsAlias fills_slot(const LsHostCall *forward, const LsHostCall *backward)
       is_explicit(forward) != is_explicit(backward))
     return LS_ALIAS_NO;
   if (is_explicit(backward))
-    return ls_address_compare(forward->workspace, backward->workspace);
-  return forward->thread == backward->thread ? ls_address_compare(forward->source, backward->source)
+    return compare_addresses(forward->workspace, backward->workspace);
+  return forward->thread == backward->thread ? compare_addresses(forward->source, backward->source)
                                              : LS_ALIAS_NO;
 }
 
@@ -42,8 +42,8 @@ static gboolean may_reach_slot(const LsHostCall *unseen, const LsHostCall *backw
 static int kinship(const LsHostCall *forward, const LsHostCall *backward) {
   if (forward->kind != LS_HOST_FORWARD)
     return 0;
-  LsAlias result = ls_address_compare(forward->result, backward->result);
-  LsAlias source = ls_address_compare(forward->source, backward->source);
+  LsAlias result = compare_addresses(forward->result, backward->result);
+  LsAlias source = compare_addresses(forward->source, backward->source);
   gboolean same_operation = g_str_equal(forward->operation, backward->operation);
   if (result != LS_ALIAS_YES &&
       (!same_operation || (result == LS_ALIAS_NO && source == LS_ALIAS_NO)))
@@ -86,7 +86,7 @@ static gboolean will_do(LsHostCalls calls, int got, int meant, const LsHostCall 
     return TRUE;
   LsAddress source = is_explicit(backward) ? calls.items[got].source : backward->source;
   return meant >= 0 && are_alike(calls, got, meant) &&
-         ls_address_compare(source, calls.items[meant].source) == LS_ALIAS_YES;
+         compare_addresses(source, calls.items[meant].source) == LS_ALIAS_YES;
 }
 
 static LsWorkspaceState why_missed(const LsHostCall *meant, const LsHostCall *backward) {
@@ -142,9 +142,9 @@ static LsAlias wait_covers(const LsHostCall *wait, LsHostCalls calls, int positi
       (forward->is_out_of_order ? wait->event != position : wait->event < position))
     return LS_ALIAS_NO;
   LsAlias waited_for =
-      wait->queue.origin ? ls_address_compare(wait->queue, forward->queue) : LS_ALIAS_YES;
+      wait->queue.origin ? compare_addresses(wait->queue, forward->queue) : LS_ALIAS_YES;
   LsAlias waits =
-      wait->waiter.origin ? ls_address_compare(wait->waiter, backward->queue) : LS_ALIAS_YES;
+      wait->waiter.origin ? compare_addresses(wait->waiter, backward->queue) : LS_ALIAS_YES;
   return MIN(waited_for, waits);
 }
 
@@ -154,7 +154,7 @@ static LsAlias is_finished(LsHostCalls calls, int got, int position) {
   if (!forward->is_async)
     return LS_ALIAS_YES;
   LsAlias finished =
-      forward->is_out_of_order ? LS_ALIAS_NO : ls_address_compare(forward->queue, backward->queue);
+      forward->is_out_of_order ? LS_ALIAS_NO : compare_addresses(forward->queue, backward->queue);
   for (int i = got + 1; i < position; i++) {
     const LsHostCall *call = &calls.items[i];
     if (call->kind == LS_HOST_WAIT)

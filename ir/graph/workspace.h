@@ -26,8 +26,6 @@ typedef enum {
   LS_ALIAS_YES,
 } LsAlias;
 
-LsAlias ls_address_compare(LsAddress a, LsAddress b);
-
 /* A thread's calls are listed where it is started. */
 typedef struct LsHostThread LsHostThread;
 struct LsHostThread {

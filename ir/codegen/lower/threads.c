@@ -9,10 +9,6 @@ static const char *const launch_axes[LS_N_LAUNCH_AXES] = {
     "blockIdx.z", "blockIdx.y", "blockIdx.x", "threadIdx.z", "threadIdx.y", "threadIdx.x",
 };
 
-const char *ls_launch_axis_name(int axis) {
-  return launch_axes[axis];
-}
-
 static gboolean is_thread_loop(const LsStmt *stmt) {
   return stmt->kind == LS_STMT_LOOP && stmt->loop.kind == LS_LOOP_THREAD;
 }

@@ -18,7 +18,6 @@ typedef enum {
 
 /* The axes of a launch, outermost first: blockIdx z, y, x, then threadIdx z, y, x. */
 #define LS_N_LAUNCH_AXES 6
-const char *ls_launch_axis_name(int axis);
 
 /* -1 unless @stmt is a loop that is bound to one of them. */
 int ls_launch_axis(const LsStmt *stmt);

@@ -37,9 +37,6 @@ gboolean ls_dump_list_numbered(LsTimeline *timeline, const LsDumpFolder *folder,
  * files are named "phase/file". */
 void ls_dump_join_phases(LsArena *arena, LsDumpFolders *folders);
 
-/* Runs of digits compare as numbers, so that `2_a` comes before `10_a`. */
-int ls_dump_compare_names(const char *a, const char *b);
-
 /* Whether @folder holds what AutoFuse builds from its graphs, and no snapshots. */
 gboolean ls_dump_is_build_folder(const LsDumpFolder *folder);
 

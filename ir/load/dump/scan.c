@@ -23,7 +23,8 @@ static int rank_of_word(const char *rest) {
   return g_str_has_prefix(rest, "final.");
 }
 
-int ls_dump_compare_names(const char *a, const char *b) {
+/* Runs of digits compare as numbers, so that `2_a` comes before `10_a`. */
+static int compare_naturally(const char *a, const char *b) {
   while (*a && *b) {
     if (!g_ascii_isdigit(*a) || !g_ascii_isdigit(*b)) {
       if (*a != *b)
@@ -46,7 +47,7 @@ int ls_dump_compare_names(const char *a, const char *b) {
 }
 
 static int compare_names(const void *a, const void *b) {
-  return ls_dump_compare_names(*(const char *const *)a, *(const char *const *)b);
+  return compare_naturally(*(const char *const *)a, *(const char *const *)b);
 }
 
 /* TileLang keeps its traces in a hidden folder. */
@@ -120,8 +121,8 @@ static const char *compilation_of(LsArena *arena, const LsDumpFolder *folder) {
 }
 
 static int compare_base_names(const void *a, const void *b) {
-  return ls_dump_compare_names(strchr(*(const char *const *)a, '/'),
-                               strchr(*(const char *const *)b, '/'));
+  return compare_naturally(strchr(*(const char *const *)a, '/'),
+                           strchr(*(const char *const *)b, '/'));
 }
 
 void ls_dump_join_phases(LsArena *arena, LsDumpFolders *folders) {
