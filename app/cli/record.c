@@ -1,9 +1,9 @@
 /* `loopscope record` runs the user's command with app/record/sitecustomize.py on Python's path. */
 #include "app/cli/commands.h"
+#include "ir/core/remove-tree.h"
 
 #include <errno.h>
 #include <gio/gio.h>
-#include <glib/gstdio.h>
 #include <signal.h>
 
 #define HOOK_NAME "sitecustomize.py"
@@ -27,16 +27,6 @@ static gboolean write_hook(const char *folder, GError **error) {
   g_autofree char *path = g_build_filename(folder, HOOK_NAME, NULL);
   return hook &&
          g_file_set_contents(path, g_bytes_get_data(hook, NULL), g_bytes_get_size(hook), error);
-}
-
-static void remove_tree(const char *path) {
-  g_autoptr(GDir) folder =
-      g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
-  for (const char *name; folder && (name = g_dir_read_name(folder));) {
-    g_autofree char *child = g_build_filename(path, name, NULL);
-    remove_tree(child);
-  }
-  g_remove(path);
 }
 
 static GSubprocess *run_hooked(char **command, const char *hook_folder, const char *output,
@@ -104,6 +94,6 @@ LsExit ls_command_record(LsCli *cli) {
   if (hook_folder && make_empty_folder(output, &error) && write_hook(hook_folder, &error))
     child = run_hooked(command, hook_folder, output, &error);
   if (hook_folder)
-    remove_tree(hook_folder);
+    ls_remove_tree(hook_folder);
   return child ? report(cli, child, output) : ls_cli_fail(cli, "%s", error->message);
 }

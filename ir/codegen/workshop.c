@@ -3,6 +3,7 @@
 #include "ir/codegen/compiler.h"
 #include "ir/codegen/signature.h"
 #include "ir/codegen/write/names.h"
+#include "ir/core/remove-tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -159,13 +160,8 @@ gboolean ls_workshop_wait(const LsWorkshop *workshop, GSubprocess *child, GError
 }
 
 void ls_workshop_remove_folder(LsWorkshop *workshop) {
-  g_autoptr(GDir) dir = workshop->folder ? g_dir_open(workshop->folder, 0, NULL) : NULL;
-  for (const char *name; dir && (name = g_dir_read_name(dir));) {
-    g_autofree char *path = g_build_filename(workshop->folder, name, NULL);
-    g_remove(path);
-  }
   if (workshop->folder)
-    g_rmdir(workshop->folder);
+    ls_remove_tree(workshop->folder);
   g_clear_pointer(&workshop->folder, g_free);
 }
 

@@ -3,6 +3,7 @@
 #include "app/gui/job.h"
 #include "app/gui/screenshot.h"
 #include "app/gui/script-pane.h"
+#include "ir/core/remove-tree.h"
 #include "tests/support/support.h"
 
 #include <gdk/x11/gdkx.h>
@@ -216,8 +217,8 @@ static void run(const void *test) {
   g_assert_null(driver.window);
   driver_settle(&driver);
   g_assert_finalize_object(driver.document);
-  ls_test_remove_tree(g_get_user_state_dir());
-  ls_test_remove_tree(g_get_user_data_dir());
+  ls_remove_tree(g_get_user_state_dir());
+  ls_remove_tree(g_get_user_data_dir());
   g_mkdir(g_get_user_data_dir(), 0700); /* GTK writes its recent files there, in its own time */
 }
 

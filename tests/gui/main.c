@@ -1,5 +1,6 @@
 /* The window's tests are one program, since they share one display and one pointer. */
 #include "app/gui/application.h"
+#include "ir/core/remove-tree.h"
 #include "tests/gui/driver.h"
 #include "tests/support/support.h"
 
@@ -49,6 +50,6 @@ int main(int argc, char **argv) {
   add_course_tests();
   add_browsing_tests();
   int status = g_test_run();
-  ls_test_remove_tree(home);
+  ls_remove_tree(home);
   return status;
 }

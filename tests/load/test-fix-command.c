@@ -1,4 +1,5 @@
 /* `loopscope fix`, and the fixes that `loopscope check` shows. */
+#include "ir/core/remove-tree.h"
 #include "tests/support/support.h"
 
 #include <glib/gstdio.h>
@@ -28,7 +29,7 @@ static void test_to_a_file(void) {
   g_autofree char *text = NULL;
   g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
   ls_test_assert_golden(FIXED, text);
-  ls_test_remove_tree(folder);
+  ls_remove_tree(folder);
   g_assert_cmpint(ls_test_loopscope(NULL, "fix", FAULTY, "-o", path, NULL).status, ==, 2);
 }
 

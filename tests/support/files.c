@@ -1,24 +1,13 @@
+#include "ir/core/remove-tree.h"
 #include "tests/support/support.h"
-
-#include <glib/gstdio.h>
 
 const char *ls_test_path(const char *relative) {
   return g_test_get_filename(G_TEST_DIST, relative, NULL);
 }
 
-void ls_test_remove_tree(const char *path) {
-  g_autoptr(GDir) entries =
-      g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
-  for (const char *name; entries && (name = g_dir_read_name(entries));) {
-    g_autofree char *entry = g_build_filename(path, name, NULL);
-    ls_test_remove_tree(entry);
-  }
-  g_remove(path);
-}
-
 static void remove_folder(void *data) {
   char **folder = data;
-  ls_test_remove_tree(*folder);
+  ls_remove_tree(*folder);
   g_clear_pointer(folder, g_free);
 }
 

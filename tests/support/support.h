@@ -12,9 +12,6 @@ const char *ls_test_path(const char *relative);
 /* An empty folder of the running test's own. It is removed when the test ends. */
 const char *ls_test_folder(void);
 
-/* Removes a folder and all that is in it, without following links. */
-void ls_test_remove_tree(const char *path);
-
 /* Fails unless @actual is the text of the file. With LOOPSCOPE_UPDATE_GOLDEN=1 in the environment,
  * writes the file instead. */
 void ls_test_assert_golden(const char *relative, const char *actual);
