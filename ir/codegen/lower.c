@@ -13,6 +13,7 @@
 
 typedef enum {
   ALWAYS,
+  IN_C,
   AS_KERNELS,
   AS_KERNELS_IN_C,
   AS_PLAIN_LOOPS,
@@ -42,11 +43,13 @@ static const Pass passes[] = {
     {"flatten buffers", ls_lower_flatten, ALWAYS, TRUE},
     {"unroll loops", ls_lower_unroll, ALWAYS, TRUE},
     {"vectorise loops", ls_lower_vectorize, ALWAYS, TRUE},
-    {"peel edges", ls_lower_peel, ALWAYS, FALSE},
+    {"peel edges", ls_lower_peel, IN_C, FALSE},
 };
 
 static gboolean applies(const Pass *pass, const LsLowering *lowering) {
   switch (pass->when) {
+  case IN_C:
+    return lowering->target == LS_TARGET_C;
   case AS_KERNELS:
     return lowering->as_kernels;
   case AS_KERNELS_IN_C:

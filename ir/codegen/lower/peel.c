@@ -69,5 +69,5 @@ static const LsStmt *peel(LsRewriter *rewriter, const LsStmt *stmt) {
 
 const LsStmt *ls_lower_peel(LsLowering *lowering, const LsStmt *root) {
   Peeler self = {{.arena = lowering->arena, .stmt = peel}, lowering, lowering->known};
-  return lowering->target == LS_TARGET_C ? ls_rewrite_stmt(&self.base, root) : root;
+  return ls_rewrite_stmt(&self.base, root);
 }
