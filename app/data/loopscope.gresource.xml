@@ -1,6 +1,16 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/loopscope/Loopscope">
+    <file>author/attach-bar.ui</file>
+    <file>author/attach-button.ui</file>
+    <file>author/attach-marks.ui</file>
+    <file>author/command-palette.ui</file>
+    <file>author/command-row.ui</file>
+    <file>author/move-form.ui</file>
+    <file>author/move-menu.ui</file>
+    <file>author/move-row.ui</file>
+    <file>author/preview-card.ui</file>
+    <file>author/workbench.ui</file>
     <file>browse/find-bar.ui</file>
     <file>browse/function-filter.ui</file>
     <file>browse/name-row.ui</file>
@@ -10,23 +20,21 @@
     <file>course/figure-view.ui</file>
     <file>course/lesson-card.ui</file>
     <file>course/lesson-pane.ui</file>
-    <file>diff-canvas.ui</file>
-    <file>diff-view.ui</file>
-    <file>example-card.ui</file>
-    <file>fix-row.ui</file>
-    <file>graph-canvas.ui</file>
-    <file>graph-view.ui</file>
+    <file>diff/diff-canvas.ui</file>
+    <file>diff/diff-view.ui</file>
+    <file>graph/graph-canvas.ui</file>
+    <file>graph/graph-view.ui</file>
     <file>graph/kernel-panel.ui</file>
     <file>graph/overview.ui</file>
-    <file>inspector.ui</file>
-    <file>match-view.ui</file>
-    <file>problem-card.ui</file>
-    <file>problems.ui</file>
+    <file>match/inspector.ui</file>
+    <file>match/match-view.ui</file>
+    <file>memory/recovery-bar.ui</file>
+    <file>problems/fix-row.ui</file>
+    <file>problems/problem-card.ui</file>
+    <file>problems/problems.ui</file>
     <file>script-pane.ui</file>
-    <file>shortcuts.ui</file>
-    <file>status-bar.ui</file>
-    <file>step-list.ui</file>
-    <file>step-row.ui</file>
+    <file>steps/step-list.ui</file>
+    <file>steps/step-row.ui</file>
     <file>tiles/decision-row.ui</file>
     <file>tiles/factor-pane.ui</file>
     <file>tiles/factor-row.ui</file>
@@ -38,19 +46,11 @@
     <file>tiles/plot-pane.ui</file>
     <file>tiles/program-pane.ui</file>
     <file>tiles/tiles-view.ui</file>
-    <file>welcome.ui</file>
-    <file>window.ui</file>
-    <file>author/attach-bar.ui</file>
-    <file>author/attach-button.ui</file>
-    <file>author/attach-marks.ui</file>
-    <file>author/command-palette.ui</file>
-    <file>author/command-row.ui</file>
-    <file>author/move-form.ui</file>
-    <file>author/move-menu.ui</file>
-    <file>author/move-row.ui</file>
-    <file>author/preview-card.ui</file>
-    <file>author/workbench.ui</file>
-    <file>memory/recovery-bar.ui</file>
+    <file>window/example-card.ui</file>
+    <file>window/shortcuts.ui</file>
+    <file>window/status-bar.ui</file>
+    <file>window/welcome.ui</file>
+    <file>window/window.ui</file>
     <file>style.css</file>
     <file>style-dark.css</file>
   </gresource>

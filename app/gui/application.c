@@ -3,7 +3,7 @@
 #include "app/gui/bare-display.h"
 #include "app/gui/screenshot.h"
 #include "app/gui/support.h"
-#include "app/gui/window.h"
+#include "app/gui/window/window.h"
 
 #define EXIT_USAGE 2
 

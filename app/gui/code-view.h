@@ -1,7 +1,7 @@
 /* The Code view: C or CUDA for the current step, its lines linked to the loops and blocks. */
 #pragma once
 
-#include "app/gui/document.h"
+#include "app/gui/document/document.h"
 
 #include <adwaita.h>
 

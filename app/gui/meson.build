@@ -11,46 +11,26 @@ gtk_arguments = [
 gui_sources = files(
   'application.c',
   'bare-display.c',
-  'checker.c',
   'code-view.c',
-  'diff-canvas.c',
-  'diff-paint.c',
-  'diff-view.c',
-  'document.c',
-  'examples.c',
-  'fix-row.c',
   'flowing-bin.c',
-  'graph-canvas.c',
-  'graph-view.c',
-  'inspector.c',
   'job.c',
-  'match-view.c',
   'node-view.c',
-  'problem-card.c',
-  'problems.c',
   'screenshot.c',
-  'script-file.c',
   'script-pane.c',
-  'script.c',
-  'selection.c',
-  'status-bar.c',
-  'step-list.c',
-  'step-row.c',
-  'strips.c',
   'support.c',
-  'welcome.c',
-  'window-actions.c',
-  'window-files.c',
-  'window-report.c',
-  'window-views.c',
-  'window.c',
 )
-subdir('browse')
-subdir('graph')
 subdir('author')
+subdir('browse')
 subdir('course')
+subdir('diff')
+subdir('document')
+subdir('graph')
+subdir('match')
 subdir('memory')
+subdir('problems')
+subdir('steps')
 subdir('tiles')
+subdir('window')
 
 # Linked whole, since nothing refers to the resources by name.
 gui_dep = declare_dependency(

@@ -1,7 +1,7 @@
 /* The editor. Its cursor chooses the step, and it shows the step, the selection and the errors. */
 #pragma once
 
-#include "app/gui/document.h"
+#include "app/gui/document/document.h"
 
 #include <adwaita.h>
 

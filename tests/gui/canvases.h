@@ -1,8 +1,8 @@
 /* Finding and clicking things in the diff and the graph that are in view. */
 #pragma once
 
-#include "app/gui/diff-canvas.h"
-#include "app/gui/graph-canvas.h"
+#include "app/gui/diff/diff-canvas.h"
+#include "app/gui/graph/graph-canvas.h"
 #include "tests/gui/driver.h"
 
 LsDiffCanvas *diff_canvas(Driver *driver);

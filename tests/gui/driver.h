@@ -2,7 +2,7 @@
  * Every call returns once the window has settled. */
 #pragma once
 
-#include "app/gui/window.h"
+#include "app/gui/window/window.h"
 
 typedef struct {
   LsWindow *window; /* NULL once it has been closed */

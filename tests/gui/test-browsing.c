@@ -1,7 +1,7 @@
 /* Working in dumps: the list of steps, searching, comparing, following, pasting, large graphs. */
 #include "app/gui/graph/kernel-panel.h"
 #include "app/gui/graph/overview.h"
-#include "app/gui/step-list.h"
+#include "app/gui/steps/step-list.h"
 #include "ir/timeline/deferred.h"
 #include "tests/gui/canvases.h"
 #include "tests/support/support.h"

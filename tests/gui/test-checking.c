@@ -1,7 +1,7 @@
 /* Verdicts, the faults that verification finds, and checked fixes. */
 #include "app/gui/code-view.h"
-#include "app/gui/graph-canvas.h"
-#include "app/gui/step-row.h"
+#include "app/gui/graph/graph-canvas.h"
+#include "app/gui/steps/step-row.h"
 #include "tests/gui/driver.h"
 
 /* TVM accepts the call, and then leaves the elements of `joined` beyond `head` unwritten. */

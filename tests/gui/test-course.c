@@ -1,7 +1,7 @@
 /* Taking lessons, and exporting a report. */
 #include "app/gui/course/figure-view.h"
 #include "app/gui/screenshot.h"
-#include "app/gui/window-private.h"
+#include "app/gui/window/window-private.h"
 #include "tests/gui/driver.h"
 #include "tests/support/support.h"
 

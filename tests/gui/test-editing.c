@@ -1,5 +1,5 @@
 /* Editing the script, and never losing the edits. */
-#include "app/gui/diff-canvas.h"
+#include "app/gui/diff/diff-canvas.h"
 #include "app/gui/support.h"
 #include "tests/gui/driver.h"
 

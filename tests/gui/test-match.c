@@ -1,5 +1,5 @@
 /* The Match view: the inspector, and the search for where an intrinsic fits. */
-#include "app/gui/inspector.h"
+#include "app/gui/match/inspector.h"
 #include "tests/gui/driver.h"
 
 static GtkLabel *find_label(GtkWidget *widget, const char *text) {

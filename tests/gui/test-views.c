@@ -1,7 +1,7 @@
 /* Opening, stepping, the views and the selection that they share. */
 #include "app/gui/code-view.h"
-#include "app/gui/examples.h"
-#include "app/gui/graph-view.h"
+#include "app/gui/graph/graph-view.h"
+#include "app/gui/window/examples.h"
 #include "tests/gui/canvases.h"
 #include "tests/support/support.h"
 

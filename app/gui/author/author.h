@@ -8,7 +8,7 @@
  *   preview-changed */
 #pragma once
 
-#include "app/gui/document.h"
+#include "app/gui/document/document.h"
 #include "ir/load/author/moves.h"
 #include "render/diff/diff.h"
 

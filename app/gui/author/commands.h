@@ -2,7 +2,7 @@
  * so an action that is put in a menu is in the palette too. */
 #pragma once
 
-#include "app/gui/document.h"
+#include "app/gui/document/document.h"
 
 #include <adwaita.h>
 

@@ -1,6 +1,6 @@
 #include "app/gui/author/preview-card.h"
 
-#include "app/gui/diff-canvas.h"
+#include "app/gui/diff/diff-canvas.h"
 #include "app/gui/support.h"
 
 struct _LsPreviewCard {

@@ -1,5 +1,5 @@
 /* The window's command palette, and the actions behind the entries that no menu has. */
-#include "app/gui/window-private.h"
+#include "app/gui/window/window-private.h"
 
 static LsCommands gather_commands(void *owner, LsArena *arena) {
   LsWindow *self = owner;

@@ -2,7 +2,7 @@
  * previews and the tooltips of nodes. Its "content" property is the views. */
 #pragma once
 
-#include "app/gui/document.h"
+#include "app/gui/document/document.h"
 
 #include <adwaita.h>
 

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "app/gui/browse/survey.h"
-#include "app/gui/document.h"
+#include "app/gui/document/document.h"
 
 #define LS_TYPE_BROWSER (ls_browser_get_type())
 G_DECLARE_FINAL_TYPE(LsBrowser, ls_browser, LS, BROWSER, GObject)

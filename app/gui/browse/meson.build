@@ -3,7 +3,6 @@ gui_sources += files(
   'find-bar.c',
   'function-filter.c',
   'step-notes.c',
-  'step-outline.c',
   'survey.c',
   'window-browsing.c',
 )

@@ -1,6 +1,6 @@
 /* The window's actions for dumps, comparisons and pasted text. */
 #include "app/gui/support.h"
-#include "app/gui/window-private.h"
+#include "app/gui/window/window-private.h"
 
 static void open_folder(void *self, const char *path) {
   if (path)

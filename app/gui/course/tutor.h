@@ -10,7 +10,7 @@
 
 #include "app/course/grade.h"
 #include "app/course/progress.h"
-#include "app/gui/document.h"
+#include "app/gui/document/document.h"
 
 #define LS_TYPE_TUTOR (ls_tutor_get_type())
 G_DECLARE_FINAL_TYPE(LsTutor, ls_tutor, LS, TUTOR, GObject)

@@ -1,6 +1,6 @@
 /* The window's ways into the course, and from one lesson to the next. */
 #include "app/gui/support.h"
-#include "app/gui/window-private.h"
+#include "app/gui/window/window-private.h"
 
 /* A lesson's schedule is short, and its script wants the room. */
 enum {

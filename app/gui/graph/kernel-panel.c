@@ -1,6 +1,6 @@
 #include "app/gui/graph/kernel-panel.h"
 
-#include "app/gui/diff-canvas.h"
+#include "app/gui/diff/diff-canvas.h"
 #include "app/gui/job.h"
 #include "app/gui/support.h"
 #include "render/graph/graph.h"

@@ -2,7 +2,7 @@
  * view. It shows only while there is more than the view holds. */
 #pragma once
 
-#include "app/gui/graph-canvas.h"
+#include "app/gui/graph/graph-canvas.h"
 
 #define LS_TYPE_OVERVIEW (ls_overview_get_type())
 G_DECLARE_FINAL_TYPE(LsOverview, ls_overview, LS, OVERVIEW, GtkWidget)

@@ -1,1 +1,6 @@
-gui_sources += files('drafts.c', 'recovery-bar.c', 'window-memory.c', 'window-state.c')
+gui_sources += files(
+  'drafts.c',
+  'recovery-bar.c',
+  'window-memory.c',
+  'window-state.c',
+)

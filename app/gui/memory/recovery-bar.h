@@ -1,7 +1,7 @@
 /* Keeps a draft of a script's unsaved text, and offers back the drafts that were left behind. */
 #pragma once
 
-#include "app/gui/script.h"
+#include "app/gui/document/script.h"
 
 #include <adwaita.h>
 

@@ -2,8 +2,8 @@
  * is on disk, since other windows keep theirs in the same file. */
 #include "app/gui/memory/window-state.h"
 #include "app/gui/support.h"
-#include "app/gui/welcome.h"
-#include "app/gui/window-private.h"
+#include "app/gui/window/welcome.h"
+#include "app/gui/window/window-private.h"
 
 static const struct {
   const char *name;

@@ -8,7 +8,7 @@
  *   survey-changed     also when measuring starts or ends */
 #pragma once
 
-#include "app/gui/document.h"
+#include "app/gui/document/document.h"
 #include "render/tiles/study.h"
 
 #define LS_TYPE_EXPLORER (ls_explorer_get_type())

@@ -1,6 +1,6 @@
 #include "app/gui/tiles/program-pane.h"
 
-#include "app/gui/strips.h"
+#include "app/gui/diff/strips.h"
 #include "app/gui/support.h"
 #include "ir/text/print.h"
 

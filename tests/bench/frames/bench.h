@@ -1,7 +1,7 @@
 /* Times the real window, from an action to the end of the frame that shows its result. */
 #pragma once
 
-#include "app/gui/window.h"
+#include "app/gui/window/window.h"
 
 typedef struct {
   LsWindow *window;

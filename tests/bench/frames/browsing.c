@@ -1,6 +1,6 @@
 /* The scenarios of opening, stepping and panning. */
-#include "app/gui/diff-canvas.h"
-#include "app/gui/graph-canvas.h"
+#include "app/gui/diff/diff-canvas.h"
+#include "app/gui/graph/graph-canvas.h"
 #include "app/gui/screenshot.h"
 #include "tests/bench/frames/bench.h"
 

@@ -1,0 +1,4 @@
+gui_sources += files(
+  'inspector.c',
+  'match-view.c',
+)

@@ -1,0 +1,5 @@
+gui_sources += files(
+  'fix-row.c',
+  'problem-card.c',
+  'problems.c',
+)
