@@ -17,13 +17,13 @@ static void unfold_headers(LsDiffRows rows) {
   int old_indent = 0, new_indent = 0;
   for (int i = rows.len - 1; i >= 0; i--) {
     LsDiffRow *row = &rows.items[i];
-    const LsLine *old = row->before.line, *new = row->after.line;
-    if ((old && old->indent < old_indent) || (new &&new->indent < new_indent))
+    const LsLine *before = row->before.line, *after = row->after.line;
+    if ((before && before->indent < old_indent) || (after && after->indent < new_indent))
       row->foldable = FALSE;
-    if (old && (is_notable(row) || old->indent < old_indent))
-      old_indent = old->indent;
-    if (new && (is_notable(row) || new->indent < new_indent))
-      new_indent = new->indent;
+    if (before && (is_notable(row) || before->indent < old_indent))
+      old_indent = before->indent;
+    if (after && (is_notable(row) || after->indent < new_indent))
+      new_indent = after->indent;
   }
 }
 

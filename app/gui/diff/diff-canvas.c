@@ -156,10 +156,11 @@ void ls_diff_canvas_set_selected(LsDiffCanvas *self, LsIds ids, gboolean reveal)
 }
 
 static gboolean is_match(const LsDiffScene *scene, int row) {
-  const LsLine *old = scene->rows.items[row].before.line, *new = scene->rows.items[row].after.line;
-  return (new &&ls_text_find(new->text, scene->wanted)) ||
-         (old && scene->rows.items[row].change != LS_CHANGE_NONE &&
-          ls_text_find(old->text, scene->wanted));
+  const LsDiffRow *pair = &scene->rows.items[row];
+  const LsLine *before = pair->change == LS_CHANGE_NONE ? NULL : pair->before.line;
+  const LsLine *after = pair->after.line;
+  return (after && ls_text_find(after->text, scene->wanted)) ||
+         (before && ls_text_find(before->text, scene->wanted));
 }
 
 gboolean ls_diff_canvas_go_to_match(LsDiffCanvas *self, int direction) {
