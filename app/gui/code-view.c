@@ -1,6 +1,7 @@
 #include "app/gui/code-view.h"
 
 #include "app/gui/job.h"
+#include "app/gui/source-text.h"
 #include "app/gui/support.h"
 #include "ir/codegen/codegen.h"
 

@@ -11,12 +11,14 @@ gtk_arguments = [
 gui_sources = files(
   'application.c',
   'bare-display.c',
+  'chooser.c',
   'code-view.c',
   'flowing-bin.c',
   'job.c',
   'node-view.c',
   'screenshot.c',
   'script-pane.c',
+  'source-text.c',
   'support.c',
 )
 subdir('author')

@@ -1,6 +1,7 @@
 #include "app/gui/script-pane.h"
 
 #include "app/gui/author/completer.h"
+#include "app/gui/source-text.h"
 #include "app/gui/support.h"
 #include "ir/load/author/describe.h"
 #include "ir/timeline/edits.h"
@@ -202,10 +203,12 @@ void ls_script_pane_go_to(LsScriptPane *self, LsSpan span) {
     lead_cursor_to(self, &start);
 }
 
+/* By what was read and not by its name, which pasted text lacks. */
 static gboolean choose_language(void *data) {
   LsScriptPane *self = data;
-  const char *name = ls_script_get_name(self->script);
-  gboolean is_cpp = g_regex_match_simple("\\.(cpp|cc|cxx|hpp|h)$", name, G_REGEX_CASELESS, 0);
+  const LsTimeline *timeline = ls_script_get_timeline(self->script);
+  gboolean is_cpp =
+      timeline && timeline->steps.len > 0 && timeline->steps.items[0]->snapshot.edited;
   gtk_source_buffer_set_language(
       GTK_SOURCE_BUFFER(self->buffer),
       gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(),

@@ -46,36 +46,10 @@ void ls_drop_down_show(GtkDropDown *drop_down, LsStrings names, int selected);
 gboolean ls_is_dark(void);
 GdkRGBA ls_rgba(guint32 colour, float opacity);
 
-/* Keeps the colours of @buffer in step with the light or dark style. */
-void ls_buffer_follow_style(GtkTextBuffer *buffer);
-void ls_buffer_remove_tag(GtkTextBuffer *buffer, GtkTextTag *tag);
-
-/* In bytes. */
-gsize ls_longest_line(const char *text);
-
-/* Replaces the text, and the undo history with it. Lines too long to highlight turn that off. */
-void ls_buffer_load(GtkTextBuffer *buffer, const char *text);
-
-/* Counted from 0. */
-int ls_buffer_cursor_line(GtkTextBuffer *buffer);
-
-/* A tag that tints the whole width of its lines. */
-GtkTextTag *ls_buffer_new_line_tag(GtkTextBuffer *buffer, const char *name, GdkRGBA colour);
-
-/* Scrolls @view as little as will show @place, once its lines have been measured. */
-void ls_text_view_reveal(GtkTextView *view, const GtkTextIter *place);
-
 const char *ls_severity_icon(LsSeverity severity);
 
 /* The style class that gives its colour. */
 const char *ls_severity_class(LsSeverity severity);
-
-/* Asks for a file, and calls @chosen with its path, or with NULL if the user cancels.
- * With a @suggestion it is a file to save. */
-typedef void (*LsFileChosen)(void *owner, const char *path);
-void ls_choose_file(GtkWidget *owner, const char *title, const char *suggestion,
-                    LsFileChosen chosen);
-void ls_choose_folder(GtkWidget *owner, const char *title, LsFileChosen chosen);
 
 /* Shows @text for a moment at the foot of the window that holds @widget. */
 void ls_toast(GtkWidget *widget, const char *text);

@@ -1,7 +1,9 @@
 /* Editing the script, and never losing the edits. */
 #include "app/gui/diff/diff-canvas.h"
+#include "app/gui/source-text.h"
 #include "app/gui/support.h"
 #include "tests/gui/driver.h"
+#include "tests/support/support.h"
 
 #include <glib/gstdio.h>
 
@@ -42,6 +44,19 @@ static void test_timeline_follows_text(Driver *driver) {
   driver_press(driver, "ctrl+a BackSpace");
   g_assert_cmpint(count_steps(driver), ==, steps + 1);
   g_assert_true(driver_shows("empty"));
+}
+
+static const char *language_in_editor(Driver *driver) {
+  GtkSourceBuffer *buffer = GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(driver_editor(driver)));
+  return gtk_source_language_get_id(gtk_source_buffer_get_language(buffer));
+}
+
+static void test_colours_follow_the_content(Driver *driver) {
+  const char *migrated = driver_read(driver, ls_test_path("fixtures/workspace/two_branches.cpp"));
+  driver_open(driver, driver_write(driver, "post.txt", migrated, -1));
+  g_assert_cmpstr(language_in_editor(driver), ==, "cpp");
+  driver_open_fixture(driver, "schedules/blur.py");
+  g_assert_cmpstr(language_in_editor(driver), ==, "python3");
 }
 
 static void test_save(Driver *driver) {
@@ -149,6 +164,7 @@ static void test_question_before_discarding(Driver *driver) {
 void add_editing_tests(void) {
   driver_add("/editing/cursor-selects-step", test_cursor_selects_step);
   driver_add("/editing/timeline-follows-text", test_timeline_follows_text);
+  driver_add("/editing/colours-follow-the-content", test_colours_follow_the_content);
   driver_add("/editing/save", test_save);
   driver_add("/editing/save-keeps-another-programs-change",
              test_save_keeps_another_programs_change);

@@ -1,4 +1,5 @@
 /* The window's actions for dumps, comparisons and pasted text. */
+#include "app/gui/chooser.h"
 #include "app/gui/support.h"
 #include "app/gui/window/window-private.h"
 

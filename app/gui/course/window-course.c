@@ -1,4 +1,5 @@
 /* The window's ways into the course, and from one lesson to the next. */
+#include "app/gui/chooser.h"
 #include "app/gui/support.h"
 #include "app/gui/window/window-private.h"
 

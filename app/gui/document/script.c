@@ -2,6 +2,7 @@
 
 #include "app/gui/document/script-file.h"
 #include "app/gui/job.h"
+#include "app/gui/source-text.h"
 #include "app/gui/support.h"
 #include "ir/timeline/edits.h"
 

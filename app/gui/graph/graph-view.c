@@ -1,6 +1,7 @@
 #include "app/gui/graph/graph-view.h"
 
 #include "app/gui/browse/find-bar.h"
+#include "app/gui/chooser.h"
 #include "app/gui/graph/drawing.h"
 #include "app/gui/graph/kernel-panel.h"
 #include "app/gui/graph/overview.h"

@@ -1,6 +1,7 @@
 #include "app/gui/tiles/program-pane.h"
 
 #include "app/gui/diff/strips.h"
+#include "app/gui/source-text.h"
 #include "app/gui/support.h"
 #include "ir/text/print.h"
 

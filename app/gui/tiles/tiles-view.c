@@ -1,5 +1,6 @@
 #include "app/gui/tiles/tiles-view.h"
 
+#include "app/gui/chooser.h"
 #include "app/gui/job.h"
 #include "app/gui/support.h"
 #include "app/gui/tiles/factor-pane.h"

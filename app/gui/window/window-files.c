@@ -1,5 +1,6 @@
 /* Opening, saving and closing. Whatever would discard edits becomes a departure, which waits for
  * the user's answer and, if that is to save, for the save to succeed. */
+#include "app/gui/chooser.h"
 #include "app/gui/support.h"
 #include "app/gui/window/examples.h"
 #include "app/gui/window/window-private.h"

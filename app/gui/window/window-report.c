@@ -1,4 +1,5 @@
 /* Exporting the timeline on view as a report. */
+#include "app/gui/chooser.h"
 #include "app/gui/support.h"
 #include "app/gui/window/window-private.h"
 #include "ir/core/write-file.h"
