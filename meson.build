@@ -10,6 +10,7 @@ cc = meson.get_compiler('c')
 add_project_arguments(
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-D_GNU_SOURCE',
   '-DG_LOG_DOMAIN="Loopscope"',
   '-DLS_VERSION="@0@"'.format(meson.project_version()),
   '-Wmissing-prototypes',
@@ -26,6 +27,7 @@ gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 cjson_dep = dependency('libcjson', include_type: 'system')
 isl_dep = dependency('isl', include_type: 'system')
 math_dep = cc.find_library('m')
+glib_pch = meson.project_source_root() / 'ir/core/pch/glib-headers.h'
 
 subdir('ir')
 subdir('render')

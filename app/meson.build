@@ -10,7 +10,14 @@ subdir('lessons')
 subdir('course')
 subdir('record')
 subdir('cli')
-cli = executable('loopscope', cli_sources, record_resources, dependencies: course_dep, install: true)
+cli = executable(
+  'loopscope',
+  cli_sources,
+  record_resources,
+  c_pch: glib_pch,
+  dependencies: course_dep,
+  install: true,
+)
 
 if get_option('gui').allowed()
   subdir('data')

@@ -21,6 +21,7 @@ ir_dependencies = [gio_dep, cjson_dep, isl_dep, math_dep]
 ir_library = static_library(
   'loopscope-ir',
   ir_sources,
+  c_pch: glib_pch,
   include_directories: root_include,
   dependencies: ir_dependencies,
 )

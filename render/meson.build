@@ -8,7 +8,12 @@ subdir('graph')
 subdir('report')
 subdir('tiles')
 
-render_library = static_library('loopscope-render', render_sources, dependencies: render_dependencies)
+render_library = static_library(
+  'loopscope-render',
+  render_sources,
+  c_pch: glib_pch,
+  dependencies: render_dependencies,
+)
 render_dep = declare_dependency(link_with: render_library, dependencies: render_dependencies)
 
 subdir('draw')

@@ -62,9 +62,9 @@ make_environment() {
   cp "$requirements" "$folder/requirements.txt"
 }
 
-# configure FOLDER [MESON-OPTION...]
+# configure FOLDER [MESON-OPTION...]: with line numbers only, which backtraces need, to build sooner.
 configure() {
   local folder=$root/$1
   shift
-  [[ -f $folder/build.ninja ]] || quietly meson setup "$@" "$folder" "$root"
+  [[ -f $folder/build.ninja ]] || quietly meson setup -Ddebug=false -Dc_args=-g1 "$@" "$folder" "$root"
 }

@@ -18,6 +18,7 @@ course_library = static_library(
     'toy-cache.c',
   ),
   lesson_resources,
+  c_pch: glib_pch,
   dependencies: course_dependencies,
 )
 course_dep = declare_dependency(link_with: course_library, dependencies: course_dependencies)

@@ -7,6 +7,7 @@ gtk_arguments = [
   '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
   '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
 ]
+gtk_pch = meson.current_source_dir() / 'pch/gtk-headers.h'
 
 gui_sources = files(
   'application.c',
@@ -41,6 +42,7 @@ gui_dep = declare_dependency(
     gui_sources,
     gui_resources,
     c_args: gtk_arguments,
+    c_pch: gtk_pch,
     dependencies: [course_dep, draw_dep, gtk_dependencies],
   ),
   compile_args: gtk_arguments,

@@ -1,4 +1,3 @@
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include "ir/core/process.h"
 
 #include <malloc.h>

@@ -1,4 +1,3 @@
-#define _GNU_SOURCE
 #include "ir/tiling/host.h"
 
 #include "ir/codegen/signature.h"

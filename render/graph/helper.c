@@ -1,5 +1,3 @@
-#define _GNU_SOURCE /* memfd_create */
-
 #include "render/graph/helper.h"
 
 #include "ir/core/write-file.h"

@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 
-from scripts.checks import sources, suites
+from scripts.checks import sources, suites, tidy
 from scripts.checks.tally import Tally
 
 
@@ -35,7 +35,7 @@ CHECKS = {
     "system": Check("limits, odd names and the installed tree", suites.run_from_outside, "build"),
     "sanitized": Check("a build with ASan and UBSan, with -Werror", suites.build_sanitized),
     "tests": Check("every test in that build, under Xvfb", suites.run_tests, "sanitized"),
-    "tidy": Check("clang-tidy on all C", sources.check_tidy, "sanitized"),
+    "tidy": Check("clang-tidy on all C", tidy.check_tidy, "sanitized"),
     "corpus": Check("the suites in ../shared, if it exists", suites.run_corpus, "build"),
     "tvm": Check("tests/tvm, against the real TVM", suites.run_against_tvm, "build"),
 }

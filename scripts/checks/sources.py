@@ -1,10 +1,8 @@
 """Checks of the source text: formatters, linters and the project's own rules."""
 
-import os
 import re
 import sys
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from scripts.checks.tally import Tally, problems_of, verdict
@@ -30,15 +28,6 @@ def find(folders: list[str], *patterns: str) -> list[Path]:
 def check_format() -> Tally:
     files = find([*LAYERS, "tests"], "*.c", "*.h")
     return verdict(problems_of(["clang-format", "--dry-run", "--Werror", *files]))
-
-
-def check_tidy() -> Tally:
-    commands = [
-        ["clang-tidy", "-p", "build-asan", "--quiet", str(path)]
-        for path in find([*LAYERS, "tests"], "*.c")
-    ]
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return verdict([problem for found in pool.map(problems_of, commands) for problem in found])
 
 
 def is_shell_script(path: Path) -> bool:

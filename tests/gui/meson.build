@@ -33,6 +33,7 @@ window_tests = executable(
     'test-views.c',
   ),
   c_args: '-DN_SHARES=@0@'.format(shares.length()),
+  c_pch: gtk_pch,
   dependencies: [gui_dep, support_dep],
 )
 

@@ -1,0 +1,3 @@
+/* Precompiled, since reading these would take most of each file's build. */
+#include <adwaita.h>
+#include <gtksourceview/gtksource.h>
