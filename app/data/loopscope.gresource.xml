@@ -29,6 +29,7 @@
     <file>match/inspector.ui</file>
     <file>match/match-view.ui</file>
     <file>memory/recovery-bar.ui</file>
+    <file>problems/edited-text.ui</file>
     <file>problems/fix-row.ui</file>
     <file>problems/problem-card.ui</file>
     <file>problems/problems.ui</file>

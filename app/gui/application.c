@@ -3,6 +3,7 @@
 #include "app/gui/bare-display.h"
 #include "app/gui/screenshot.h"
 #include "app/gui/support.h"
+#include "app/gui/warm-up.h"
 #include "app/gui/window/window.h"
 
 #define EXIT_USAGE 2
@@ -85,12 +86,16 @@ static void add_accelerators(GtkApplication *application) {
 }
 
 static void ls_application_startup(GApplication *application) {
+  gtk_init();
+  GThread *font_loader = ls_preload_fonts();
   G_APPLICATION_CLASS(ls_application_parent_class)->startup(application);
   gtk_source_init();
+  ls_preload_icons();
   ls_do_without_compositor(gdk_display_get_default());
   gtk_window_set_default_icon_name(LS_APPLICATION_ID);
   add_actions(LS_APPLICATION(application));
   add_accelerators(GTK_APPLICATION(application));
+  ls_adopt_fonts(font_loader);
 }
 
 G_GNUC_PRINTF(1, 2) static int fail(const char *format, ...) {

@@ -21,6 +21,7 @@ gui_sources = files(
   'script-pane.c',
   'source-text.c',
   'support.c',
+  'warm-up.c',
 )
 subdir('author')
 subdir('browse')

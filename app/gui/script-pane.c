@@ -1,15 +1,17 @@
 #include "app/gui/script-pane.h"
 
 #include "app/gui/author/completer.h"
+#include "app/gui/problems/edited-text.h"
 #include "app/gui/source-text.h"
 #include "app/gui/support.h"
 #include "ir/load/author/describe.h"
-#include "ir/timeline/edits.h"
 
 struct _LsScriptPane {
   AdwBin parent_instance;
   GtkStack *stack;
-  GtkTextView *text, *preview;
+  GtkTextView *text;
+  GtkScrolledWindow *preview_scroller;
+  LsEditedText *preview; /* NULL until it is needed */
 
   LsDocument *document;
   LsScript *script;
@@ -230,52 +232,16 @@ static void on_opened(LsScriptPane *self) {
   ls_text_view_reveal(self->text, &start);
 }
 
-static void append(GtkTextBuffer *buffer, const char *text, int length, const char *tag) {
-  GtkTextIter end;
-  gtk_text_buffer_get_end_iter(buffer, &end);
-  gtk_text_buffer_insert_with_tags_by_name(buffer, &end, text, length, tag, NULL);
-}
-
-/* The script as it is, with what @fix takes out struck through and what it puts in bold. */
-static void fill_preview(LsScriptPane *self, const LsFix *fix) {
-  g_autoptr(LsArena) arena = ls_arena_new();
-  GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->preview);
-  const LsSource *source = ls_script_get_timeline(self->script)->source;
-  LsEdits edits = ls_edits_compose(arena, source, fix->edits, (LsEdits){0});
-  gtk_text_buffer_set_text(buffer, "", 0);
-  guint32 done = 0;
-  int last_edit = 0;
-  LS_EACH (edit, edits) {
-    append(buffer, source->text + done, edit.span.start - done, NULL);
-    last_edit = gtk_text_buffer_get_char_count(buffer);
-    append(buffer, source->text + edit.span.start, edit.span.end - edit.span.start, "removed");
-    append(buffer, edit.text, -1, "inserted");
-    done = edit.span.end;
-  }
-  append(buffer, source->text + done, -1, NULL);
-  GtkTextIter place;
-  gtk_text_buffer_get_iter_at_offset(buffer, &place, last_edit);
-  ls_text_view_reveal(self->preview, &place);
-}
-
 static void show_preview(LsScriptPane *self) {
   const LsFix *fix = ls_document_get_previewed_fix(self->document);
   gtk_stack_set_visible_child_name(self->stack, fix ? "preview" : "script");
-  if (fix)
-    fill_preview(self, fix);
-}
-
-static void prepare_preview(GtkTextBuffer *buffer, GtkTextBuffer *script) {
-  const LsPalette *palette = ls_palette(FALSE);
-  GdkRGBA removed = ls_rgba(palette->fault, 0.2f);
-  GdkRGBA inserted = ls_rgba(palette->marks[LS_GRAPH_MARK_ADDED], 0.25f);
-  gtk_text_buffer_create_tag(buffer, "removed", "background-rgba", &removed, "strikethrough", TRUE,
-                             NULL);
-  gtk_text_buffer_create_tag(buffer, "inserted", "background-rgba", &inserted, "weight",
-                             PANGO_WEIGHT_BOLD, NULL);
-  gtk_text_buffer_set_enable_undo(buffer, FALSE);
-  g_object_bind_property(script, "language", buffer, "language", G_BINDING_SYNC_CREATE);
-  ls_buffer_follow_style(buffer);
+  if (!fix)
+    return;
+  if (!self->preview) {
+    self->preview = ls_edited_text_new(self->buffer);
+    gtk_scrolled_window_set_child(self->preview_scroller, GTK_WIDGET(self->preview));
+  }
+  ls_edited_text_show(self->preview, ls_script_get_timeline(self->script)->source, fix);
 }
 
 static GtkTextTag *new_underline(GtkTextBuffer *buffer, const char *name, guint32 colour) {
@@ -290,7 +256,6 @@ void ls_script_pane_bind(LsScriptPane *self, LsDocument *document) {
   self->buffer = ls_script_get_buffer(self->script);
   gtk_text_view_set_buffer(self->text, self->buffer);
   ls_buffer_follow_style(self->buffer);
-  prepare_preview(gtk_text_view_get_buffer(self->preview), self->buffer);
 
   const LsPalette *palette = ls_palette(FALSE);
   GdkRGBA selected = ls_rgba(palette->selection, 0.3f);
@@ -311,8 +276,6 @@ void ls_script_pane_bind(LsScriptPane *self, LsDocument *document) {
   ls_watch(self->buffer, "changed", on_text_changed, self);
   /* Or else GTK 4.8 may measure new text, and scroll, in the middle of painting. */
   ls_watch(self->buffer, "changed", gtk_widget_queue_resize, self->text);
-  ls_watch(gtk_text_view_get_buffer(self->preview), "changed", gtk_widget_queue_resize,
-           self->preview);
 }
 
 static void ls_script_pane_dispose(GObject *object) {
@@ -326,7 +289,7 @@ static void ls_script_pane_class_init(LsScriptPaneClass *klass) {
   G_OBJECT_CLASS(klass)->dispose = ls_script_pane_dispose;
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("script-pane.ui"));
   gtk_widget_class_bind_template_child(widget_class, LsScriptPane, text);
-  gtk_widget_class_bind_template_child(widget_class, LsScriptPane, preview);
+  gtk_widget_class_bind_template_child(widget_class, LsScriptPane, preview_scroller);
   gtk_widget_class_bind_template_child(widget_class, LsScriptPane, stack);
   gtk_widget_class_bind_template_callback(widget_class, on_query_tooltip);
 }

@@ -44,6 +44,7 @@ static void show_preview(LsPreviewCard *self, LsAuthor *author) {
 
 void ls_preview_card_bind(LsPreviewCard *self, LsAuthor *author) {
   ls_watch(author, "preview-changed", show_preview, self);
+  show_preview(self, author);
 }
 
 static void ls_preview_card_class_init(LsPreviewCardClass *klass) {

@@ -1,4 +1,5 @@
 /* The window's command palette, and the actions behind the entries that no menu has. */
+#include "app/gui/author/command-palette.h"
 #include "app/gui/window/window-private.h"
 
 static LsCommands gather_commands(void *owner, LsArena *arena) {
@@ -16,6 +17,15 @@ static LsCommands gather_commands(void *owner, LsArena *arena) {
   if (!has_selection)
     ls_commands_add_moves(arena, &commands, self->document);
   return commands;
+}
+
+static void make_palette(GtkMenuButton *button, void *self) {
+  if (gtk_menu_button_get_popover(button))
+    return;
+  LsCommandPalette *palette = g_object_new(LS_TYPE_COMMAND_PALETTE, NULL);
+  ls_window_list_lessons(self);
+  ls_command_palette_bind(palette, gather_commands, self);
+  gtk_menu_button_set_popover(button, GTK_WIDGET(palette));
 }
 
 static void activate_commands(GtkWidget *widget, const char *action G_GNUC_UNUSED,
@@ -65,11 +75,10 @@ void ls_window_class_init_commands(GtkWidgetClass *widget_class) {
   gtk_widget_class_bind_template_child(widget_class, LsWindow, open_menu);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, commands_menu);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, commands_button);
-  gtk_widget_class_bind_template_child(widget_class, LsWindow, palette);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, workbench);
 }
 
 void ls_window_init_commands(LsWindow *self) {
   ls_workbench_bind(self->workbench, self->document);
-  ls_command_palette_bind(self->palette, gather_commands, self);
+  gtk_menu_button_set_create_popup_func(self->commands_button, make_palette, self, NULL);
 }

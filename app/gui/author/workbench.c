@@ -13,8 +13,8 @@ struct _LsWorkbench {
   AdwBin parent_instance;
   GtkWidget *overlay;
   LsAttachMarks *marks;
-  LsPreviewCard *card;
   LsAttachBar *bar;
+  LsPreviewCard *card; /* these two are NULL until they are needed */
   LsMoveMenu *menu;
 
   LsAuthor *author;
@@ -43,13 +43,29 @@ static void work_at(LsWorkbench *self, gboolean on_left) {
   if (on_left == self->works_on_left)
     return;
   self->works_on_left = on_left;
-  if (gtk_widget_get_visible(GTK_WIDGET(self->card)))
+  if (self->card && gtk_widget_get_visible(GTK_WIDGET(self->card)))
     gtk_widget_queue_allocate(self->overlay);
 }
 
 static void on_motion(LsWorkbench *self, double x, double y) {
-  if (!gtk_widget_get_visible(GTK_WIDGET(self->menu)))
+  if (!self->menu || !gtk_widget_get_visible(GTK_WIDGET(self->menu)))
     work_at(self, y < gtk_widget_get_height(self->overlay) && is_on_left(self, x));
+}
+
+static void make_menu(LsWorkbench *self) {
+  if (self->menu)
+    return;
+  self->menu = g_object_new(LS_TYPE_MOVE_MENU, NULL);
+  gtk_widget_set_parent(GTK_WIDGET(self->menu), GTK_WIDGET(self));
+  ls_move_menu_bind(self->menu, self->author);
+}
+
+static void on_preview_changed(LsWorkbench *self) {
+  if (self->card || !ls_author_get_preview(self->author))
+    return;
+  self->card = g_object_new(LS_TYPE_PREVIEW_CARD, NULL);
+  gtk_overlay_add_overlay(GTK_OVERLAY(self->overlay), GTK_WIDGET(self->card));
+  ls_preview_card_bind(self->card, self->author);
 }
 
 /* The menu opens away from the middle, to leave the other half to the preview. */
@@ -59,6 +75,7 @@ static void open_menu(LsWorkbench *self, GdkRectangle anchor, const char *move) 
     ls_toast(GTK_WIDGET(self), obstacle);
     return;
   }
+  make_menu(self);
   work_at(self, is_on_left(self, anchor.x));
   gtk_widget_set_halign(GTK_WIDGET(self->menu),
                         self->works_on_left ? GTK_ALIGN_END : GTK_ALIGN_START);
@@ -133,8 +150,7 @@ void ls_workbench_bind(LsWorkbench *self, LsDocument *document) {
   self->author = ls_author_new(document);
   ls_attach_marks_bind(self->marks, self->author);
   ls_attach_bar_bind(self->bar, self->author);
-  ls_preview_card_bind(self->card, self->author);
-  ls_move_menu_bind(self->menu, self->author);
+  ls_watch(self->author, "preview-changed", on_preview_changed, self);
 }
 
 static void ls_workbench_set_property(GObject *object, guint property G_GNUC_UNUSED,
@@ -160,11 +176,9 @@ static void ls_workbench_class_init(LsWorkbenchClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   g_type_ensure(LS_TYPE_ATTACH_MARKS);
   g_type_ensure(LS_TYPE_ATTACH_BAR);
-  g_type_ensure(LS_TYPE_PREVIEW_CARD);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("author/workbench.ui"));
   gtk_widget_class_bind_template_child(widget_class, LsWorkbench, overlay);
   gtk_widget_class_bind_template_child(widget_class, LsWorkbench, marks);
-  gtk_widget_class_bind_template_child(widget_class, LsWorkbench, card);
   gtk_widget_class_bind_template_child(widget_class, LsWorkbench, bar);
   gtk_widget_class_bind_template_callback(widget_class, place_card);
   gtk_widget_class_bind_template_callback(widget_class, on_motion);
@@ -174,6 +188,4 @@ static void ls_workbench_class_init(LsWorkbenchClass *klass) {
 
 static void ls_workbench_init(LsWorkbench *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
-  self->menu = g_object_new(LS_TYPE_MOVE_MENU, NULL);
-  gtk_widget_set_parent(GTK_WIDGET(self->menu), GTK_WIDGET(self));
 }

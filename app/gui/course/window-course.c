@@ -1,5 +1,7 @@
 /* The window's ways into the course, and from one lesson to the next. */
 #include "app/gui/chooser.h"
+#include "app/gui/course/course-page.h"
+#include "app/gui/course/lesson-pane.h"
 #include "app/gui/support.h"
 #include "app/gui/window/window-private.h"
 
@@ -10,23 +12,37 @@ enum {
   LESSON_WIDTH = 370,
 };
 
+static LsCoursePage *course_page(LsWindow *self) {
+  if (!adw_bin_get_child(self->course))
+    adw_bin_set_child(self->course, g_object_new(LS_TYPE_COURSE_PAGE, NULL));
+  return LS_COURSE_PAGE(adw_bin_get_child(self->course));
+}
+
 static void show_course(LsWindow *self, LsCourse *course) {
   GtkWidget *page = gtk_stack_get_visible_child(self->pages);
-  if (page != GTK_WIDGET(self->course_page))
+  if (page != GTK_WIDGET(self->course))
     self->page_before_course = page;
   ls_tutor_save(self->tutor);
   gtk_root_set_focus(GTK_ROOT(self), NULL);
-  gtk_stack_set_visible_child(self->pages, GTK_WIDGET(self->course_page));
+  gtk_stack_set_visible_child(self->pages, GTK_WIDGET(self->course));
   gtk_widget_hide(self->switcher);
-  ls_course_page_show(self->course_page, course);
+  ls_course_page_show(course_page(self), course);
+}
+
+static void make_lesson_pane(LsWindow *self) {
+  if (gtk_paned_get_start_child(self->lesson_split))
+    return;
+  LsLessonPane *pane = g_object_new(LS_TYPE_LESSON_PANE, NULL);
+  ls_lesson_pane_bind(pane, self->tutor);
+  gtk_paned_set_start_child(self->lesson_split, GTK_WIDGET(pane));
 }
 
 static void begin(LsWindow *self, LsCourse *course) {
   const LsLesson *lesson = course ? ls_course_find(course, self->departure.name) : NULL;
   if (!lesson)
     return;
-  gtk_root_set_focus(GTK_ROOT(self), NULL);
-  gtk_stack_set_visible_child_name(self->pages, "loading");
+  make_lesson_pane(self);
+  ls_window_show_loading(self);
   ls_tutor_begin(self->tutor, course, lesson);
 }
 
@@ -35,7 +51,7 @@ static void begin_built_in(LsWindow *self) {
 }
 
 static void begin_listed(LsWindow *self) {
-  begin(self, ls_course_page_get_course(self->course_page));
+  begin(self, ls_course_page_get_course(course_page(self)));
 }
 
 static void begin_neighbour(LsWindow *self) {
@@ -166,7 +182,7 @@ static void widen(GtkPaned *paned, int width) {
 static void on_view_changed(LsWindow *self) {
   if (!ls_tutor_get_lesson(self->tutor))
     return;
-  widen(GTK_PANED(gtk_widget_get_parent(GTK_WIDGET(self->lesson_pane))), LESSON_WIDTH);
+  widen(self->lesson_split, LESSON_WIDTH);
   widen(self->sidebar_split, SIDEBAR_WIDTH);
 }
 
@@ -209,21 +225,21 @@ void ls_window_class_init_course(GtkWidgetClass *widget_class) {
   for (gsize i = 0; i < G_N_ELEMENTS(actions); i++)
     gtk_widget_class_install_action(widget_class, actions[i].name, actions[i].parameter_type,
                                     actions[i].activate);
-  g_type_ensure(LS_TYPE_COURSE_PAGE);
-  g_type_ensure(LS_TYPE_LESSON_PANE);
-  gtk_widget_class_bind_template_child(widget_class, LsWindow, course_page);
-  gtk_widget_class_bind_template_child(widget_class, LsWindow, lesson_pane);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, course);
+  gtk_widget_class_bind_template_child(widget_class, LsWindow, lesson_split);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, lessons_menu);
 }
 
 /* It comes after the window's own handler of "opened", which moves the focus. */
 void ls_window_init_course(LsWindow *self) {
   self->tutor = ls_tutor_new(self->document);
-  ls_lesson_pane_bind(self->lesson_pane, self->tutor);
   ls_watch(self->tutor, "lesson-changed", on_lesson_changed, self);
   ls_watch(self->tutor, "failed", on_failed, self);
   ls_watch(self->views, "notify::visible-child", on_view_changed, self);
   enable_actions(self);
+}
+
+void ls_window_list_lessons(LsWindow *self) {
   LS_EACH (lesson, ls_built_in_course()->lessons)
     ls_menu_append_plain(self->lessons_menu, lesson->title, "win.lesson",
                          g_variant_new_string(lesson->name));

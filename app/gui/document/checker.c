@@ -83,7 +83,7 @@ static void add_diagnostics(Findings *findings, LsDiags diagnostics) {
 }
 
 static void seek_next_fixes(LsChecker *self);
-static void verify_next_step(LsChecker *self);
+static void verify_next_step(LsChecker *self, gboolean waits);
 
 static void seek_fixes(LsArena *arena G_GNUC_UNUSED, void *data, GCancellable *cancellable) {
   FixRequest *request = data;
@@ -145,16 +145,15 @@ static void on_step_verified(void *owner, void *data) {
   if (result->diagnostics.len > 0)
     g_signal_emit_by_name(self, "diagnostics-changed");
   seek_next_fixes(self);
-  verify_next_step(self);
+  verify_next_step(self, FALSE);
 }
 
-static void verify_next_step(LsChecker *self) {
+static void verify_next_step(LsChecker *self, gboolean waits) {
   static const LsJobKind verifying = {verify_step, on_step_verified, 0};
   static const LsJobKind after_pause = {verify_step, on_step_verified, .delay_ms = PAUSE_MS};
   Findings *findings = self->findings;
   if (findings->verifications.len == findings->timeline->steps.len)
     return;
-  gboolean waits = findings->verifications.len == 0 && findings->timeline->steps.len > FEW_STEPS;
   LsArena *arena = new_request_arena(findings);
   StepRequest *request = ls_new(arena, StepRequest);
   *request = (StepRequest){.findings = findings, .step = findings->verifications.len};
@@ -178,6 +177,7 @@ static Findings *new_findings(LsTimeline *timeline, const char *trace) {
 }
 
 void ls_checker_start(LsChecker *self, LsTimeline *timeline, const char *trace) {
+  gboolean is_first = !self->findings; /* the window has yet to be painted */
   ls_job_clear(&self->verifying);
   ls_job_clear(&self->fixing);
   g_clear_pointer(&self->findings, release_findings);
@@ -185,7 +185,7 @@ void ls_checker_start(LsChecker *self, LsTimeline *timeline, const char *trace) 
     return;
   self->findings = new_findings(timeline, trace);
   seek_next_fixes(self);
-  verify_next_step(self);
+  verify_next_step(self, is_first || timeline->steps.len > FEW_STEPS);
 }
 
 LsDiags ls_checker_get_diagnostics(LsChecker *self) {

@@ -2,7 +2,6 @@
  * is on disk, since other windows keep theirs in the same file. */
 #include "app/gui/memory/window-state.h"
 #include "app/gui/support.h"
-#include "app/gui/window/welcome.h"
 #include "app/gui/window/window-private.h"
 
 static const struct {
@@ -11,6 +10,7 @@ static const struct {
 } styles[] = {{"light", ADW_COLOR_SCHEME_FORCE_LIGHT}, {"dark", ADW_COLOR_SCHEME_FORCE_DARK}};
 
 static void show_recent(LsWindow *self, LsStrings paths) {
+  g_autoptr(GStrvBuilder) existing = g_strv_builder_new();
   g_menu_remove_all(self->recent_menu);
   LS_EACH (path, paths) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
@@ -19,7 +19,10 @@ static void show_recent(LsWindow *self, LsStrings paths) {
     g_autofree char *label = g_strdup_printf("%s  ·  %s", name, folder);
     ls_menu_append_plain(self->recent_menu, label, "win.open-recent",
                          g_variant_new_bytestring(path));
+    g_strv_builder_add(existing, path);
   }
+  g_strfreev(self->recent_paths);
+  self->recent_paths = g_strv_builder_end(existing);
 }
 
 static void remember_file(LsWindow *self) {
@@ -70,10 +73,6 @@ void ls_window_use_memory(LsWindow *self, const char *path) {
     if (g_strcmp0(styles[i].name, state.style) == 0)
       adw_style_manager_set_color_scheme(adw_style_manager_get_default(), styles[i].scheme);
   show_recent(self, state.recent);
-  LS_EACH (recent, state.recent)
-    if (g_file_test(recent, G_FILE_TEST_EXISTS))
-      ls_welcome_add_recent(LS_WELCOME(gtk_stack_get_child_by_name(self->pages, "welcome")),
-                            recent);
 
   ls_watch(self->script, "opened", remember_file, self);
   ls_watch(self->script, "saved", remember_file, self);

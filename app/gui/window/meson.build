@@ -4,6 +4,7 @@ gui_sources += files(
   'welcome.c',
   'window-actions.c',
   'window-files.c',
+  'window-pages.c',
   'window-report.c',
   'window-views.c',
   'window.c',

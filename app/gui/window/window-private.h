@@ -1,10 +1,8 @@
 /* What the files of the window share. */
 #pragma once
 
-#include "app/gui/author/command-palette.h"
 #include "app/gui/author/workbench.h"
-#include "app/gui/course/course-page.h"
-#include "app/gui/course/lesson-pane.h"
+#include "app/gui/course/tutor.h"
 #include "app/gui/diff/diff-view.h"
 #include "app/gui/job.h"
 #include "app/gui/memory/recovery-bar.h"
@@ -28,11 +26,11 @@ struct _LsWindow {
   GMenu *examples_menu, *recent_menu;
   GMenuModel *main_menu, *open_menu, *commands_menu;
   GtkMenuButton *commands_button;
-  LsCommandPalette *palette;
   LsRecoveryBar *recovery_bar;
-  GtkPaned *sidebar_split, *steps_split;
+  GtkPaned *lesson_split, *sidebar_split, *steps_split;
   LsWorkbench *workbench;
   GtkStack *pages;
+  AdwBin *welcome, *course; /* empty until they are shown */
   AdwStatusPage *failure;
   GtkRevealer *banner;
   GtkLabel *banner_text;
@@ -43,8 +41,6 @@ struct _LsWindow {
   LsDiffView *diff_view; /* the first view, which is always there */
   LsProblems *problems;
   LsStatusBar *status_bar;
-  LsCoursePage *course_page;
-  LsLessonPane *lesson_pane;
   GMenu *lessons_menu;
 
   LsDocument *document;
@@ -52,6 +48,7 @@ struct _LsWindow {
   LsExplorer *explorer;
   LsScript *script;
   LsDeparture departure;
+  GStrv recent_paths;    /* or NULL */
   int shown_problem;     /* the one that F8 last went to, or -1 */
   gboolean had_problems; /* errors or warnings, when the diagnostics last changed */
 
@@ -73,6 +70,10 @@ void ls_window_show_loading(LsWindow *self);
 void ls_window_request_departure(LsWindow *self, void (*proceed)(LsWindow *), const char *name,
                                  const char *trace);
 
+/* window-pages.c: the welcome page and the menus. */
+void ls_window_class_init_pages(GtkWidgetClass *widget_class);
+void ls_window_init_pages(LsWindow *self);
+
 /* window-views.c: the table of views. */
 void ls_window_init_views(LsWindow *self);
 
@@ -87,6 +88,7 @@ void ls_window_init_commands(LsWindow *self);
 /* course/window-course.c: the list of lessons, and moving between them. */
 void ls_window_class_init_course(GtkWidgetClass *widget_class);
 void ls_window_init_course(LsWindow *self);
+void ls_window_list_lessons(LsWindow *self);
 
 /* window-report.c: exporting a report. */
 void ls_window_class_init_report(GtkWidgetClass *widget_class);

@@ -1,5 +1,4 @@
 #include "app/gui/support.h"
-#include "app/gui/window/welcome.h"
 #include "app/gui/window/window-private.h"
 
 G_DEFINE_FINAL_TYPE(LsWindow, ls_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -71,6 +70,7 @@ static void ls_window_dispose(GObject *object) {
   ls_window_stop_report(self);
   g_action_map_remove_action(G_ACTION_MAP(self), "problems"); /* which holds the panel */
   G_OBJECT_CLASS(ls_window_parent_class)->dispose(object);
+  g_clear_pointer(&self->recent_paths, g_strfreev);
   g_clear_object(&self->tutor);
   g_clear_object(&self->explorer);
   g_clear_object(&self->browser);
@@ -80,9 +80,8 @@ static void ls_window_dispose(GObject *object) {
 static void ls_window_class_init(LsWindowClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   G_OBJECT_CLASS(klass)->dispose = ls_window_dispose;
-  const GType children[] = {LS_TYPE_WELCOME,         LS_TYPE_STEP_LIST,   LS_TYPE_SCRIPT_PANE,
-                            LS_TYPE_PROBLEMS,        LS_TYPE_STATUS_BAR,  LS_TYPE_WORKBENCH,
-                            LS_TYPE_COMMAND_PALETTE, LS_TYPE_RECOVERY_BAR};
+  const GType children[] = {LS_TYPE_STEP_LIST,  LS_TYPE_SCRIPT_PANE, LS_TYPE_PROBLEMS,
+                            LS_TYPE_STATUS_BAR, LS_TYPE_WORKBENCH,   LS_TYPE_RECOVERY_BAR};
   for (gsize i = 0; i < G_N_ELEMENTS(children); i++)
     g_type_ensure(children[i]);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("window/window.ui"));
@@ -104,6 +103,7 @@ static void ls_window_class_init(LsWindowClass *klass) {
   gtk_widget_class_bind_template_child(widget_class, LsWindow, recovery_bar);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, sidebar_split);
   gtk_widget_class_bind_template_child(widget_class, LsWindow, steps_split);
+  ls_window_class_init_pages(widget_class);
   ls_window_class_init_commands(widget_class);
   ls_window_class_init_course(widget_class);
   ls_window_class_init_report(widget_class);
@@ -129,6 +129,7 @@ static void ls_window_init(LsWindow *self) {
   ls_watch(ls_script_get_buffer(self->script), "modified-changed", show_title, self);
   ls_watch(self->document, "diagnostics-changed", on_diagnostics_changed, self);
   ls_watch(self->document, "timeline-changed", show_banner, self);
+  ls_window_init_pages(self);
   ls_window_init_files(self);
   ls_window_init_browsing(self);
   ls_window_init_actions(self);
