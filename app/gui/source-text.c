@@ -16,10 +16,18 @@ void ls_buffer_follow_style(GtkTextBuffer *buffer) {
   ls_watch(adw_style_manager_get_default(), "notify::dark", apply_style, buffer);
 }
 
+/* A stretch at a time, since GTK lays out again whatever range it is given. */
 void ls_buffer_remove_tag(GtkTextBuffer *buffer, GtkTextTag *tag) {
-  GtkTextIter start, end;
-  gtk_text_buffer_get_bounds(buffer, &start, &end);
-  gtk_text_buffer_remove_tag(buffer, tag, &start, &end);
+  GtkTextIter start;
+  gtk_text_buffer_get_start_iter(buffer, &start);
+  while (gtk_text_iter_has_tag(&start, tag) || gtk_text_iter_forward_to_tag_toggle(&start, tag)) {
+    GtkTextIter end = start;
+    gtk_text_iter_forward_to_tag_toggle(&end, tag);
+    gtk_text_buffer_remove_tag(buffer, tag, &start, &end);
+    if (gtk_text_iter_is_end(&end))
+      break;
+    start = end;
+  }
 }
 
 gsize ls_longest_line(const char *text) {

@@ -168,15 +168,34 @@ static gboolean is_first_trace(const Painter *painter, const LsPictureEdge *edge
   return g_hash_table_add(painter->traced, GSIZE_TO_POINTER(hash));
 }
 
+/* How many segments of a descending curve end above @y. */
+static int count_segments_above(LsGraphCurve curve, double y) {
+  int low = 0, high = curve.len / 3;
+  while (low < high) {
+    int middle = (low + high) / 2;
+    if (curve.items[3 * middle + 3].y < y)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+/* An edge may pass thousands of nodes, and thousands of such edges may pass the view. */
+static LsGraphCurve part_at_height_of(LsGraphBox view, const LsGraphRoute *route) {
+  LsGraphCurve curve = route->curve;
+  if (!route->descends)
+    return curve;
+  int first = count_segments_above(curve, view.y);
+  int last = count_segments_above(curve, view.y + view.height);
+  return ls_list_slice(curve, 3 * first, MIN(3 * last + 4, curve.len));
+}
+
 /* Only the segments in view, and of a long vertical one only that part. */
 static void trace_curve(const Painter *painter, const LsPictureEdge *edge, LsGraphCurve curve) {
   cairo_t *cr = painter->cr;
-  double above = painter->visible.y, below = above + painter->visible.height;
   for (int i = 0, joined_at = -1; i + 3 < curve.len; i += 3) {
     const LsGraphPoint *points = &curve.items[i];
-    if ((points[0].y < above && points[1].y < above && points[3].y < above) ||
-        (points[0].y > below && points[1].y > below && points[3].y > below))
-      continue;
     LsGraphBox bounds = ls_graph_box_at(points[0]);
     for (int j = 1; j < 4; j++)
       bounds = ls_graph_box_hull(bounds, ls_graph_box_at(points[j]));
@@ -208,7 +227,7 @@ static void draw_edge(const Painter *painter, const LsPictureEdge *edge,
   cairo_t *cr = painter->cr;
   if (route->curve.len == 0)
     return;
-  trace_curve(painter, edge, route->curve);
+  trace_curve(painter, edge, part_at_height_of(painter->visible, route));
   guint32 colour = edge->fault ? painter->palette->fault : painter->palette->marks[edge->mark];
   if (painter->scale < SMALLEST_SHAPED_SCALE) {
     stroke(cr, colour, 0.3 / painter->scale, 0);

@@ -1,5 +1,6 @@
 #include "render/draw/sketch-paint.h"
 
+#include "render/diff/align.h"
 #include "render/draw/draw.h"
 #include "render/draw/text.h"
 
@@ -85,12 +86,12 @@ static void trace(cairo_t *cr, const LsStroke *stroke) {
   }
 }
 
-void ls_sketch_paint(cairo_t *cr, const LsSketch *sketch) {
+static void paint_strokes(cairo_t *cr, const LsSketch *sketch, int first, int end) {
   static const double dashes[] = {3, 2};
   cairo_save(cr);
-  for (int i = 0; i < sketch->strokes.len; i++) {
+  for (int i = first; i < end; i++) {
     const LsStroke *stroke = &sketch->strokes.items[i];
-    if (i == 0 || stroke->colour != stroke[-1].colour ||
+    if (i == first || stroke->colour != stroke[-1].colour ||
         stroke->transparency != stroke[-1].transparency)
       ls_cairo_set_colour(cr, stroke->colour, 1 - stroke->transparency);
     if (stroke->kind == LS_STROKE_TEXT) {
@@ -107,4 +108,49 @@ void ls_sketch_paint(cairo_t *cr, const LsSketch *sketch) {
     cairo_stroke(cr);
   }
   cairo_restore(cr);
+}
+
+void ls_sketch_paint(cairo_t *cr, const LsSketch *sketch) {
+  paint_strokes(cr, sketch, 0, sketch->strokes.len);
+}
+
+static guint64 hash_still_part(const LsSketch *sketch, int pixel_ratio) {
+  double size[] = {sketch->width, sketch->height, pixel_ratio};
+  guint64 hash = ls_hash_bytes((const char *)size, sizeof size);
+  for (int i = 0; i < sketch->n_still; i++) {
+    const LsStroke *stroke = &sketch->strokes.items[i];
+    LsGraphBox box = stroke->box;
+    double looks[] = {box.x,        box.y,          box.width,      box.height,
+                      stroke->kind, stroke->colour, stroke->weight, stroke->transparency,
+                      stroke->style};
+    hash = ls_mix(hash, ls_hash_bytes((const char *)looks, sizeof looks));
+    hash = ls_mix(hash, stroke->text ? g_str_hash(stroke->text) : 0);
+  }
+  return hash;
+}
+
+static cairo_surface_t *paint_still_part(const LsSketch *sketch, int pixel_ratio) {
+  cairo_surface_t *image =
+      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int)ceil(sketch->width) * pixel_ratio,
+                                 (int)ceil(sketch->height) * pixel_ratio);
+  cairo_surface_set_device_scale(image, pixel_ratio, pixel_ratio);
+  cairo_t *cr = cairo_create(image);
+  paint_strokes(cr, sketch, 0, sketch->n_still);
+  cairo_destroy(cr);
+  return image;
+}
+
+void ls_sketch_repaint(cairo_t *cr, const LsSketch *sketch, LsBackdrop *backdrop, int pixel_ratio) {
+  guint64 hash = hash_still_part(sketch, pixel_ratio);
+  if (!backdrop->image || hash != backdrop->hash) {
+    ls_backdrop_clear(backdrop);
+    *backdrop = (LsBackdrop){paint_still_part(sketch, pixel_ratio), hash};
+  }
+  cairo_set_source_surface(cr, backdrop->image, 0, 0);
+  cairo_paint(cr);
+  paint_strokes(cr, sketch, sketch->n_still, sketch->strokes.len);
+}
+
+void ls_backdrop_clear(LsBackdrop *backdrop) {
+  g_clear_pointer(&backdrop->image, cairo_surface_destroy);
 }

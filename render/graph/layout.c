@@ -8,10 +8,20 @@ static LsGraphBox bounds_of(const LsGraphRoute *route) {
   return route->label.width > 0 ? ls_graph_box_hull(bounds, route->label) : bounds;
 }
 
+static gboolean descends(LsGraphCurve curve) {
+  for (int i = 1; i < curve.len; i++)
+    if (curve.items[i].y < curve.items[i - 1].y)
+      return FALSE;
+  return TRUE;
+}
+
 void ls_graph_layout_index(LsArena *arena, LsGraphLayout *layout) {
   g_autofree LsGraphBox *bounds = g_new(LsGraphBox, layout->edges.len);
-  for (int i = 0; i < layout->edges.len; i++)
-    bounds[i] = bounds_of(&layout->edges.items[i]);
+  for (int i = 0; i < layout->edges.len; i++) {
+    LsGraphRoute *route = &layout->edges.items[i];
+    route->descends = descends(route->curve);
+    bounds[i] = bounds_of(route);
+  }
   layout->edge_index = ls_box_index_new(arena, bounds, layout->edges.len);
   layout->node_index = ls_box_index_new(arena, layout->nodes.items, layout->nodes.len);
 }

@@ -8,6 +8,7 @@ typedef struct {
   LsGraphCurve curve;
   LsGraphPoint tip; /* of the arrow, or the curve's end if there is none */
   LsGraphBox label;
+  gboolean descends; /* no point of the curve is above the one before it; set with the index */
 } LsGraphRoute;
 
 typedef struct {

@@ -247,6 +247,8 @@ static void draw_panel(Plotter *self, const Panel *panel) {
       ls_plot_add_pick_mark(self->plot.sketch, largest_first[i],
                             add_point(self, panel, &solution->pick), self->options.dark);
   }
+  if (!panel->is_measured)
+    self->plot.sketch->n_still = self->plot.sketch->strokes.len;
   if (height_of(self, panel, self->options.tried) > 0)
     add_ring(self, place_of(self, panel, self->options.tried), RING, self->palette->text);
   if (height_of(self, panel, self->options.pointed) > 0)

@@ -40,6 +40,7 @@ typedef struct {
   double width, height;
   guint32 background;
   LS_LIST(LsStroke) strokes;
+  int n_still; /* of the first strokes, which the next sketch of the kind is likely to have too */
 } LsSketch;
 
 /* How far the baseline of a text lies below the middle of its box, in ems. */

@@ -2,26 +2,18 @@
 
 #include "app/gui/browse/find-bar.h"
 #include "app/gui/diff/diff-canvas.h"
+#include "app/gui/diff/step-comparison.h"
 #include "app/gui/flowing-bin.h"
 #include "app/gui/job.h"
 #include "app/gui/support.h"
-#include "ir/timeline/deferred.h"
 
 enum {
   /* As a rule the diff is ready by then, and so it is in the same frame as the rest of the step. */
   PATIENCE_MS = 5,
   SPINNER_DELAY_MS = 200,
+  /* The next step is compared once this one has been painted. */
+  LOOKAHEAD_DELAY_MS = 30,
 };
-
-typedef struct {
-  const LsTimeline *timeline;
-  int step;
-  LsBaseline base; /* in the end, the step whose program it is compared with */
-  const char *function, *search;
-  const LsDiff *diff;
-  LsDiffRows unified;
-  const char *caption;
-} Comparison;
 
 struct _LsDiffView {
   AdwBin parent_instance;
@@ -34,8 +26,8 @@ struct _LsDiffView {
 
   LsBrowser *browser;
   LsDocument *document;
-  LsJob job;
-  const Comparison *shown;
+  LsJob job, looking_ahead;
+  LsStepComparison *shown, *next; /* their results; the latter may be NULL */
   int shown_step;
   gboolean is_stale;
   guint spinner_timer;
@@ -71,46 +63,6 @@ static void on_selection_changed(LsDiffView *self) {
   show_selection(self, !self->picking);
 }
 
-/* The first error of a step that failed, to follow a colon; or else "". */
-static const char *cause_of(LsArena *arena, const Comparison *shown) {
-  LsDiags unlisted = ls_timeline_summary(arena, shown->timeline, shown->step).diagnostics;
-  for (int is_listed = 0; is_listed < 2; is_listed++)
-    LS_EACH (diag, is_listed ? shown->timeline->diagnostics : unlisted)
-      if (diag->severity == LS_SEVERITY_ERROR && (!is_listed || diag->step == shown->step))
-        return ls_format(arena, ": %s", diag->message);
-  return "";
-}
-
-static const char *describe_sameness(LsArena *arena, const Comparison *shown) {
-  if (!shown->base.is_usual)
-    return shown->function ? ls_format(arena, "`%s` is the same in both.", shown->function)
-                           : "The two programs are the same.";
-  return shown->function ? ls_format(arena, "This step leaves `%s` alone.", shown->function)
-                         : "This step changes nothing.";
-}
-
-/* It may read a dump's files, so it is for the worker. */
-static const char *describe(LsArena *arena, const Comparison *shown) {
-  const LsStep *step = shown->timeline->steps.items[shown->step];
-  int program = ls_timeline_shown_step(shown->timeline, shown->step);
-  if (step->deferred && program != shown->step)
-    return ls_format(arena, "This step could not be read%s.%s", cause_of(arena, shown),
-                     program < 0 ? ""
-                                 : ls_format(arena, " The program is that of step %d.", program));
-  if (program < 0)
-    return "There is no program to show yet.";
-  if (step->status == LS_STEP_FAILED && program != shown->step)
-    return ls_format(arena, "This step failed. The program is still that of step %d.", program);
-  if (step->status == LS_STEP_SKIPPED)
-    return ls_format(arena, "This step was not reached. The program is that of step %d.", program);
-  if (shown->base.step < 0)
-    return shown->base.is_usual ? "The program before any step."
-                                : "The other input has nothing to compare this step with.";
-  if (shown->diff->captions.len > 0)
-    return ls_strings_join(arena, shown->diff->captions, "; ");
-  return shown->diff->differs ? step->title : describe_sameness(arena, shown);
-}
-
 static void set_title(GtkLabel *label, const char *side, const LsTimeline *timeline, int step) {
   g_autofree char *title =
       g_strdup_printf("%s  ·  %d  %s", side, step, timeline->steps.items[step]->title);
@@ -118,7 +70,7 @@ static void set_title(GtkLabel *label, const char *side, const LsTimeline *timel
 }
 
 static void show_titles(LsDiffView *self) {
-  const Comparison *shown = self->shown;
+  const LsStepComparison *shown = self->shown;
   const char *rival = ls_browser_get_rival(self->browser).name;
   const char *before = shown->base.is_usual ? "Before" : "Base", *after = "After";
   if (rival && shown->base.timeline != shown->timeline) {
@@ -157,7 +109,7 @@ static void on_search_changed(LsDiffView *self) {
 }
 
 static void show_rows(LsDiffView *self, gboolean stay) {
-  const Comparison *shown = self->shown;
+  const LsStepComparison *shown = self->shown;
   gboolean differs = shown->diff->differs;
   gboolean has_two = differs && gtk_toggle_button_get_active(self->side_by_side);
   g_autoptr(LsArena) old_labels G_GNUC_UNUSED = self->labels_arena;
@@ -193,28 +145,6 @@ static void on_diagnostics_changed(LsDiffView *self) {
     show_rows(self, TRUE);
 }
 
-static void compare(LsArena *arena, void *data, GCancellable *cancellable G_GNUC_UNUSED) {
-  Comparison *comparison = data;
-  const LsTimeline *timeline = comparison->timeline;
-  LsBaseline *base = &comparison->base;
-  int program = ls_timeline_shown_step(timeline, comparison->step);
-  gboolean did_nothing = program < 0 || (base->is_usual && program != comparison->step);
-  base->step = did_nothing ? -1 : ls_timeline_shown_step(base->timeline, base->step);
-  LsDiffOptions options = {.dialect = timeline->dialect,
-                           .function = comparison->function,
-                           .mentioning = comparison->search};
-  if (base->timeline == timeline && base->step >= 0)
-    options.links = ls_links_between(arena, timeline, base->step, program);
-  const LsSnapshot *before =
-      base->step >= 0 ? ls_timeline_snapshot(base->timeline, base->step) : NULL;
-  comparison->diff =
-      program < 0
-          ? ls_new(arena, LsDiff)
-          : ls_diff_snapshots(arena, before, ls_timeline_snapshot(timeline, program), options);
-  comparison->unified = ls_diff_unified(arena, comparison->diff);
-  comparison->caption = describe(arena, comparison);
-}
-
 static void start_spinner(void *owner) {
   LsDiffView *self = owner;
   self->spinner_timer = 0;
@@ -226,11 +156,36 @@ static void stop_spinner(LsDiffView *self) {
   gtk_spinner_stop(self->spinner);
 }
 
+static void on_looked_ahead(void *owner, void *comparison) {
+  LS_DIFF_VIEW(owner)->next = comparison;
+}
+
+static void forget_next(LsDiffView *self) {
+  self->next = NULL;
+  ls_job_clear(&self->looking_ahead);
+}
+
+/* People go on in the direction that they came from, and turn round at the end. */
+static void look_ahead(LsDiffView *self) {
+  static const LsJobKind looking = {ls_step_comparison_run, on_looked_ahead, LOOKAHEAD_DELAY_MS};
+  if (!is_current(self) || self->shown->step == self->shown_step)
+    return;
+  int step = self->shown->step, last = self->shown->timeline->steps.len - 1;
+  gboolean goes_back = step == last || (step > 0 && step < self->shown_step);
+  forget_next(self);
+  if (last == 0)
+    return;
+  LsArena *arena = ls_arena_new();
+  ls_job_start(&self->looking_ahead, &looking, self, arena,
+               ls_step_comparison_new(arena, self->browser, goes_back ? step - 1 : step + 1));
+}
+
 static void on_compared(void *owner, void *comparison) {
   LsDiffView *self = owner;
   stop_spinner(self);
   self->shown = comparison;
   show_rows(self, self->shown->step == self->shown_step);
+  look_ahead(self);
   self->shown_step = self->shown->step;
   if (self->seeking && ls_diff_canvas_go_to_match(self->canvas, self->seeking))
     show_match_count(self);
@@ -248,9 +203,16 @@ static void show_nothing(LsDiffView *self) {
   stop_spinner(self);
 }
 
+static void show_next(LsDiffView *self) {
+  g_autoptr(LsArena) last G_GNUC_UNUSED = self->job.result;
+  ls_job_cancel(&self->job);
+  self->job.result = g_steal_pointer(&self->looking_ahead.result);
+  on_compared(self, g_steal_pointer(&self->next));
+}
+
 static void on_step_changed(LsDiffView *self) {
-  static const LsJobKind comparing = {compare, on_compared, .patience_ms = PATIENCE_MS};
-  LsTimeline *timeline = ls_document_get_timeline(self->document);
+  static const LsJobKind comparing = {ls_step_comparison_run, on_compared,
+                                      .patience_ms = PATIENCE_MS};
   int step = ls_document_get_step(self->document);
   if (!gtk_widget_get_child_visible(gtk_widget_get_parent(GTK_WIDGET(self)))) {
     ls_job_cancel(&self->job); /* another view's page is in front */
@@ -263,17 +225,16 @@ static void on_step_changed(LsDiffView *self) {
     show_nothing(self);
     return;
   }
-  LsArena *arena = ls_arena_new_holding(timeline);
-  Comparison *comparison = ls_new(arena, Comparison);
-  *comparison = (Comparison){.timeline = timeline,
-                             .step = step,
-                             .base = ls_browser_get_baseline(self->browser, step),
-                             .function = ls_strdup(arena, ls_browser_get_function(self->browser)),
-                             .search = ls_strdup(arena, ls_browser_get_search(self->browser))};
-  ls_arena_hold(arena, comparison->base.timeline);
+  if (self->next && self->next->step == step) {
+    show_next(self);
+    return;
+  }
+  forget_next(self);
+  LsArena *arena = ls_arena_new();
   if (!self->spinner_timer)
     self->spinner_timer = g_timeout_add_once(SPINNER_DELAY_MS, start_spinner, self);
-  ls_job_start(&self->job, &comparing, self, arena, comparison);
+  ls_job_start(&self->job, &comparing, self, arena,
+               ls_step_comparison_new(arena, self->browser, step));
 }
 
 static void on_map(LsDiffView *self) {
@@ -282,6 +243,7 @@ static void on_map(LsDiffView *self) {
 }
 
 static void on_scope_changed(LsDiffView *self) {
+  forget_next(self);
   self->shown_step = -1;
   on_step_changed(self);
 }
@@ -307,6 +269,7 @@ void ls_diff_view_bind(LsDiffView *self, LsBrowser *browser) {
   LsDocument *document = self->document = ls_browser_get_document(browser);
   self->browser = g_object_ref(browser);
   ls_watch(browser, "scope-changed", on_scope_changed, self);
+  ls_watch(document, "timeline-changed", forget_next, self);
   ls_watch(document, "step-changed", on_step_changed, self);
   ls_watch(document, "selection-changed", on_selection_changed, self);
   ls_watch(document, "diagnostics-changed", on_diagnostics_changed, self);
@@ -316,6 +279,7 @@ void ls_diff_view_bind(LsDiffView *self, LsBrowser *browser) {
 static void ls_diff_view_dispose(GObject *object) {
   LsDiffView *self = LS_DIFF_VIEW(object);
   ls_job_clear(&self->job);
+  forget_next(self);
   g_clear_pointer(&self->labels_arena, ls_arena_free);
   g_clear_handle_id(&self->spinner_timer, g_source_remove);
   g_clear_object(&self->browser);

@@ -88,13 +88,12 @@ static void show_step(LsDocument *self, int step) {
   self->step = step;
   resolve_selection(self);
   announce_step(self);
+  if (ls_timeline_is_heavy(self->timeline))
+    ls_script_read_again(self->script);
 }
 
 static void on_step_read(void *owner, void *reading) {
-  LsDocument *self = owner;
-  show_step(self, ((Reading *)reading)->step);
-  if (ls_timeline_is_heavy(self->timeline))
-    ls_script_read_again(self->script);
+  show_step(owner, ((Reading *)reading)->step);
 }
 
 /* FALSE if the coming step must be read first, which is then under way. */

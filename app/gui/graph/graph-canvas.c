@@ -497,6 +497,11 @@ static gboolean on_key_pressed(LsGraphCanvas *self, guint key, guint code G_GNUC
   return GDK_EVENT_STOP;
 }
 
+static void ls_graph_canvas_unmap(GtkWidget *widget) {
+  ls_patches_clear(LS_GRAPH_CANVAS(widget)->patches);
+  GTK_WIDGET_CLASS(ls_graph_canvas_parent_class)->unmap(widget);
+}
+
 static void ls_graph_canvas_finalize(GObject *object) {
   LsGraphCanvas *self = LS_GRAPH_CANVAS(object);
   ls_patches_free(self->patches);
@@ -516,6 +521,7 @@ static void ls_graph_canvas_class_init(LsGraphCanvasClass *klass) {
   ls_add_signal(LS_TYPE_GRAPH_CANVAS, "picture-changed");
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
   widget_class->size_allocate = ls_graph_canvas_size_allocate;
+  widget_class->unmap = ls_graph_canvas_unmap;
   widget_class->snapshot = ls_graph_canvas_snapshot;
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
   gtk_widget_class_set_template_from_resource(widget_class, LS_RESOURCE("graph/graph-canvas.ui"));

@@ -14,7 +14,7 @@
 struct _LsOverview {
   GtkWidget parent_instance;
   LsGraphCanvas *canvas;
-  GdkTexture *map;    /* NULL until it is needed */
+  GskRenderNode *map; /* NULL until it is needed */
   LsGraphPoint scale; /* across and down */
   LsGraphBox size;
 };
@@ -38,7 +38,7 @@ static void on_moved(LsOverview *self) {
 
 static void on_picture_changed(LsOverview *self) {
   const LsGraphLayout *layout = ls_graph_canvas_get_layout(self->canvas);
-  g_clear_object(&self->map);
+  g_clear_pointer(&self->map, gsk_render_node_unref);
   if (layout) {
     double width = fmax(layout->width, 1), height = fmax(layout->height, 1);
     double scale = LONGEST_SIDE / fmax(width, height);
@@ -70,7 +70,7 @@ static void ls_overview_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
                                                   self->scale, gtk_widget_get_scale_factor(widget)},
                                     self->size);
   graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, self->size.width, self->size.height);
-  gtk_snapshot_append_texture(snapshot, self->map, &bounds);
+  gtk_snapshot_append_node(snapshot, self->map);
   outline(snapshot, bounds, 1, ls_rgba(palette->line, 0.6f));
 
   LsGraphBox view = ls_graph_canvas_get_view(self->canvas);
@@ -108,7 +108,7 @@ void ls_overview_bind(LsOverview *self, LsGraphCanvas *canvas) {
 }
 
 static void ls_overview_finalize(GObject *object) {
-  g_clear_object(&LS_OVERVIEW(object)->map);
+  g_clear_pointer(&LS_OVERVIEW(object)->map, gsk_render_node_unref);
   G_OBJECT_CLASS(ls_overview_parent_class)->finalize(object);
 }
 

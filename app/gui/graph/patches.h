@@ -1,5 +1,5 @@
-/* A picture painted in square patches, which are kept while its scale stays the same. So a pan
- * paints only what comes into view. */
+/* A picture painted in square patches, which are kept while its scale stays the same. Those round
+ * the view are painted in idle time, so a pan finds them ready. */
 #pragma once
 
 #include "render/draw/draw.h"
@@ -14,15 +14,16 @@ typedef struct {
   int pixel_ratio;    /* of the screen */
 } LsGraphLook;
 
-/* The part @area of the scaled picture, on its background. The caller unrefs it. */
-GdkTexture *ls_graph_look_paint(LsGraphLook look, LsGraphBox area);
+/* The part @area of the scaled picture, on its background and at the origin. The caller unrefs it.
+ */
+GskRenderNode *ls_graph_look_paint(LsGraphLook look, LsGraphBox area);
 
 typedef struct LsPatches LsPatches;
 
 LsPatches *ls_patches_new(void);
 void ls_patches_free(LsPatches *patches);
 
-/* Must be called when the picture is replaced. */
+/* Must be called before the picture is freed. */
 void ls_patches_clear(LsPatches *patches);
 
 /* Covers @view, which is a part of the scaled picture and stands at the origin of @snapshot. */

@@ -105,7 +105,12 @@ static LsOutlineRow row_for(LsStepList *self, int step) {
   return low < self->rows.len ? self->rows.items[low] : (LsOutlineRow){-1};
 }
 
-static void fill(LsStepList *self) {
+static gboolean rows_match(LsOutlineRows a, LsOutlineRows b) {
+  return a.len == b.len && (a.len == 0 || memcmp(a.items, b.items, a.len * sizeof *a.items) == 0);
+}
+
+/* Returns whether the outline is another now. */
+static gboolean outline(LsStepList *self) {
   const LsTimeline *timeline = ls_document_get_timeline(self->document);
   g_autoptr(LsArena) old_arena G_GNUC_UNUSED = self->rows_arena;
   LsOutlineRows old = self->rows;
@@ -123,11 +128,17 @@ static void fill(LsStepList *self) {
   self->updating = FALSE;
   gtk_widget_set_visible(self->no_match, self->rows.len == 0);
   gtk_widget_set_visible(GTK_WIDGET(self->fold_button), timeline && timeline->shelf);
+  return !rows_match(old, self->rows);
+}
+
+static void fill(LsStepList *self) {
+  outline(self);
   g_signal_emit_by_name(self, "rows-changed");
 }
 
 static void show_step(LsStepList *self) {
-  fill(self);
+  if (outline(self))
+    g_signal_emit_by_name(self, "rows-changed");
   gtk_widget_add_tick_callback(GTK_WIDGET(self), reveal_after_layout, NULL, NULL);
 }
 

@@ -18,6 +18,7 @@ struct _LsPlotPane {
   LsExplorer *explorer;
   LsArena *frame_arena;
   LsPlot plot;
+  LsBackdrop backdrop;
   const LsTileCandidate *pointed;
   guint arranger;
 };
@@ -33,8 +34,7 @@ static LsPlot make_plot(LsPlotPane *self, LsArena *arena, LsPlotOptions options)
                      ls_explorer_get_survey(self->explorer), options);
 }
 
-static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cr, int width, int height,
-                 void *data) {
+static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data) {
   LsPlotPane *self = data;
   if (!ls_explorer_get_survey(self->explorer))
     return;
@@ -42,7 +42,8 @@ static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cr, int width, int
   self->frame_arena = ls_arena_new();
   self->plot =
       make_plot(self, self->frame_arena, (LsPlotOptions){width, height, .pointed = self->pointed});
-  ls_sketch_paint(cr, self->plot.sketch);
+  ls_sketch_repaint(cr, self->plot.sketch, &self->backdrop,
+                    gtk_widget_get_scale_factor(GTK_WIDGET(area)));
 }
 
 static void redraw(LsPlotPane *self) {
@@ -195,6 +196,7 @@ static void ls_plot_pane_dispose(GObject *object) {
   self->plot = (LsPlot){0};
   self->pointed = NULL;
   g_clear_handle_id(&self->arranger, g_source_remove);
+  ls_backdrop_clear(&self->backdrop);
   g_clear_pointer(&self->frame_arena, ls_arena_free);
   g_clear_object(&self->explorer);
   G_OBJECT_CLASS(ls_plot_pane_parent_class)->dispose(object);
