@@ -214,6 +214,38 @@ static void test_layout_of_a_network(void) {
   cairo_surface_destroy(surface);
 }
 
+static GBytes *paint_band(const LsPicture *picture, const LsGraphLayout *layout, double top) {
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 1500, 200);
+  cairo_t *cr = cairo_create(surface);
+  cairo_translate(cr, 0, -top);
+  ls_graph_draw(cr, picture, layout, ls_palette(FALSE));
+  cairo_destroy(cr);
+  cairo_surface_flush(surface);
+  GBytes *pixels = g_bytes_new(cairo_image_surface_get_data(surface),
+                               200 * cairo_image_surface_get_stride(surface));
+  cairo_surface_destroy(surface);
+  return pixels;
+}
+
+static void test_search_along_an_edge_misses_nothing(void) {
+  g_autoptr(LsArena) arena = ls_arena_new();
+  const LsPicture *picture = grouped(arena, (Shape){40});
+  const LsGraphLayout *layout = check_layout(arena, picture);
+  LsGraphLayout walked = *layout;
+  walked.edges = ls_list_copy(arena, layout->edges);
+  int n_searched = 0;
+  for (int i = 0; i < walked.edges.len; i++) {
+    n_searched += walked.edges.items[i].descends && walked.edges.items[i].curve.len > 4;
+    walked.edges.items[i].descends = FALSE;
+  }
+  g_assert_cmpint(n_searched, >, 0);
+  for (int band = 0; band < 20; band++) {
+    g_autoptr(GBytes) quick = paint_band(picture, layout, layout->height * band / 20);
+    g_autoptr(GBytes) slow = paint_band(picture, &walked, layout->height * band / 20);
+    g_assert_true(g_bytes_equal(quick, slow));
+  }
+}
+
 /* With circles, edges from a node to itself, loose nodes, labels and groups at random. */
 static void test_layout_of_a_tangle(void) {
   g_autoptr(LsArena) arena = ls_arena_new();
@@ -243,6 +275,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/large/folding-shows-the-change", test_folding_shows_the_change);
   g_test_add_func("/large/neighbourhood", test_neighbourhood);
   g_test_add_func("/large/layout-of-a-network", test_layout_of_a_network);
+  g_test_add_func("/large/search-along-an-edge", test_search_along_an_edge_misses_nothing);
   g_test_add_func("/large/layout-of-a-tangle", test_layout_of_a_tangle);
   return g_test_run();
 }

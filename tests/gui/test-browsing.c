@@ -1,4 +1,5 @@
 /* Working in dumps: the list of steps, searching, comparing, following, pasting, large graphs. */
+#include "app/gui/diff/diff-view.h"
 #include "app/gui/graph/kernel-panel.h"
 #include "app/gui/graph/overview.h"
 #include "app/gui/steps/step-list.h"
@@ -78,6 +79,26 @@ static void test_function_filter_and_history(Driver *driver) {
   g_assert_true(driver_shows("This step leaves second alone"));
   g_assert_true(driver_shows("PassG"));
   g_assert_false(driver_shows("PassH"));
+}
+
+static void test_next_step_follows_the_filter(Driver *driver) {
+  driver_open(driver, write_dump(driver, "dump", ".. pp vv"));
+  assert_step(driver, 1);
+  g_assert_true(ls_timeline_has_snapshot(ls_document_get_timeline(driver->document), 2));
+  ls_browser_set_function(ls_window_get_browser(driver->window), "second");
+  driver_settle(driver);
+  driver_press(driver, "j");
+  assert_step(driver, 2);
+  LS_EACH (row, scene_of(driver)->rows)
+    g_assert_null(row.after.line ? strstr(row.after.line->text, "row0") : NULL);
+}
+
+static void test_caption_names_a_function_once(Driver *driver) {
+  driver_open(driver, write_dump(driver, "dump", "pp vv"));
+  GtkLabel *caption = driver_find(driver_find(driver->window, LS_TYPE_DIFF_VIEW), GTK_TYPE_LABEL);
+  g_assert_cmpstr(gtk_label_get_text(caption), ==,
+                  "In first: row0 made serial; column vectorized; in second: row1 made serial; "
+                  "column vectorized");
 }
 
 static void test_history_in_a_script(Driver *driver) {
@@ -312,6 +333,8 @@ static void test_kernels(Driver *driver) {
 void add_browsing_tests(void) {
   driver_add("/browsing/idle-passes-fold", test_idle_passes_fold);
   driver_add("/browsing/function-filter-and-history", test_function_filter_and_history);
+  driver_add("/browsing/next-step-follows-the-filter", test_next_step_follows_the_filter);
+  driver_add("/browsing/caption-names-a-function-once", test_caption_names_a_function_once);
   driver_add("/browsing/history-in-a-script", test_history_in_a_script);
   driver_add("/browsing/search", test_search);
   driver_add("/browsing/any-two-steps", test_any_two_steps);

@@ -5,6 +5,12 @@
 #include "tests/gui/canvases.h"
 #include "tests/support/support.h"
 
+static void test_main_menu(Driver *driver) {
+  driver_press(driver, "F10");
+  driver_click(driver, "Learn Scheduling");
+  g_assert_true(driver_shows("0 of 16 finished"));
+}
+
 static void test_examples(Driver *driver) {
   driver_click(driver, "Tile a matrix product");
   g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(driver->window)), ==, "matmul.py – Loopscope");
@@ -244,6 +250,7 @@ static void test_screenshot(Driver *driver) {
 }
 
 void add_view_tests(void) {
+  driver_add("/window/main-menu", test_main_menu);
   driver_add("/window/examples", test_examples);
   driver_add("/window/inputs-that-cannot-be-opened", test_inputs_that_cannot_be_opened);
   driver_add("/window/drop", test_drop);

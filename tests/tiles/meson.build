@@ -1,4 +1,4 @@
-foreach name : ['command', 'tour', 'write']
+foreach name : ['command', 'repaint', 'tour', 'write']
   test(
     'tiles-' + name,
     executable('test-tiles-' + name, f'test-@name@.c', dependencies: [draw_dep, support_dep]),

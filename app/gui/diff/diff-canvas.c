@@ -18,6 +18,7 @@ struct _LsDiffCanvas {
   LsDiags diagnostics;
   guint8 *open;
   GArray *selected;
+  GHashTable *layouts;
   LsArena *strips_arena;
   int columns;    /* that the strips were cut for */
   int wanted_row; /* to scroll to once the size is known, or -1 */
@@ -88,9 +89,8 @@ static void ls_diff_canvas_size_allocate(GtkWidget *widget, int width, int heigh
 
 static void ls_diff_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot) {
   LsDiffCanvas *self = LS_DIFF_CANVAS(widget);
-  g_autoptr(PangoLayout) text = gtk_widget_create_pango_layout(widget, NULL);
   self->scene.shows_cursor = gtk_widget_has_visible_focus(widget);
-  ls_diff_scene_paint(&self->scene, snapshot, text);
+  ls_diff_scene_paint(&self->scene, snapshot, gtk_widget_get_pango_context(widget), self->layouts);
 }
 
 static void on_scrolled(LsDiffCanvas *self) {
@@ -399,6 +399,7 @@ static void ls_diff_canvas_finalize(GObject *object) {
   g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
   g_clear_pointer(&self->strips_arena, ls_arena_free);
   g_array_unref(self->selected);
+  g_hash_table_unref(self->layouts);
   g_free(self->open);
   G_OBJECT_CLASS(ls_diff_canvas_parent_class)->finalize(object);
 }
@@ -432,6 +433,7 @@ static void ls_diff_canvas_class_init(LsDiffCanvasClass *klass) {
 static void ls_diff_canvas_init(LsDiffCanvas *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
   self->selected = g_array_new(FALSE, FALSE, sizeof(LsId));
+  self->layouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
   self->scene = (LsDiffScene){.n_panes = 1, .match = -1, .anchor = -1, .cursor = -1};
   self->wanted_row = -1;
   measure_font(self);

@@ -10,11 +10,13 @@
 
 #define RIBBON_WIDTH 30
 #define SIGN_COLUMNS 3
+#define MAX_KEPT_LAYOUTS 1000
 
 typedef struct {
   const LsDiffScene *scene;
   GtkSnapshot *snapshot;
-  PangoLayout *text;
+  PangoContext *fonts;
+  GHashTable *layouts;
   const LsPalette *palette;
   gboolean dark;
 } Painter;
@@ -55,21 +57,30 @@ static void fill(const Painter *painter, double x, double y, double width, GdkRG
                             &GRAPHENE_RECT_INIT(x, y, width, painter->scene->strip_height));
 }
 
-static void paint_layout(const Painter *painter, double x, double y, GdkRGBA colour) {
+static PangoLayout *keep_layout(const Painter *painter, const char *key, const char *text,
+                                int length) {
+  PangoLayout *layout = pango_layout_new(painter->fonts);
+  pango_layout_set_text(layout, text, length);
+  g_hash_table_insert(painter->layouts, g_strdup(key), layout);
+  return layout;
+}
+
+static void paint_layout(const Painter *painter, PangoLayout *layout, double x, double y,
+                         GdkRGBA colour) {
   int height;
-  pango_layout_get_pixel_size(painter->text, NULL, &height);
+  pango_layout_get_pixel_size(layout, NULL, &height);
   y += floor((painter->scene->strip_height - height) / 2.0);
   gtk_snapshot_save(painter->snapshot);
   gtk_snapshot_translate(painter->snapshot, &GRAPHENE_POINT_INIT(round(x), y));
-  gtk_snapshot_append_layout(painter->snapshot, painter->text, &colour);
+  gtk_snapshot_append_layout(painter->snapshot, layout, &colour);
   gtk_snapshot_restore(painter->snapshot);
 }
 
 static void paint_text(const Painter *painter, double x, double y, const char *text, int length,
                        GdkRGBA colour) {
-  pango_layout_set_attributes(painter->text, NULL);
-  pango_layout_set_text(painter->text, text, length);
-  paint_layout(painter, x, y, colour);
+  g_autofree char *key = g_strdup_printf(":%.*s", length, text);
+  PangoLayout *layout = g_hash_table_lookup(painter->layouts, key);
+  paint_layout(painter, layout ? layout : keep_layout(painter, key, text, length), x, y, colour);
 }
 
 /* A changed line is a removal on its old side and an addition on its new one. */
@@ -101,12 +112,31 @@ static void colour_token(const Painter *painter, PangoAttrList *list, LsToken to
     add_attribute(list, pango_attr_weight_new(PANGO_WEIGHT_BOLD), token, slice);
 }
 
+static PangoLayout *layout_of_code(const Painter *painter, const char *line, LsSlice slice,
+                                   LsTokens tokens) {
+  g_autoptr(GString) key = g_string_new(painter->dark ? "dark" : "light");
+  LS_EACH (token, tokens)
+    g_string_append_printf(key, " %d %d %d", token.kind, token.start - slice.start,
+                           token.end - slice.start);
+  g_string_append_c(key, ':');
+  g_string_append_len(key, line + slice.start, slice.end - slice.start);
+  PangoLayout *layout = g_hash_table_lookup(painter->layouts, key->str);
+  if (layout)
+    return layout;
+  layout = keep_layout(painter, key->str, line + slice.start, slice.end - slice.start);
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  LS_EACH (token, tokens)
+    colour_token(painter, attributes, token, slice);
+  pango_layout_set_attributes(layout, attributes);
+  return layout;
+}
+
 /* Bytes [@start, @end) of the line, as far as they are in the slice that the layout holds. */
-static graphene_rect_t extent_of(const Painter *painter, LsSlice slice, int start, int end,
-                                 double x, double y) {
+static graphene_rect_t extent_of(const Painter *painter, PangoLayout *layout, LsSlice slice,
+                                 int start, int end, double x, double y) {
   PangoRectangle from, to;
-  pango_layout_index_to_pos(painter->text, MAX(start, slice.start) - slice.start, &from);
-  pango_layout_index_to_pos(painter->text, MIN(end, slice.end) - slice.start, &to);
+  pango_layout_index_to_pos(layout, MAX(start, slice.start) - slice.start, &from);
+  pango_layout_index_to_pos(layout, MIN(end, slice.end) - slice.start, &to);
   return GRAPHENE_RECT_INIT(round(x + pango_units_to_double(from.x)), y + 1,
                             round(pango_units_to_double(to.x - from.x)),
                             painter->scene->strip_height - 2);
@@ -125,8 +155,8 @@ static gboolean is_selected(const LsDiffScene *scene, LsToken token) {
   return token.node && ls_ids_contain(scene->selected, token.node);
 }
 
-static void paint_matches(const Painter *painter, const char *text, LsSlice slice, double x,
-                          double y) {
+static void paint_matches(const Painter *painter, PangoLayout *layout, const char *text,
+                          LsSlice slice, double x, double y) {
   const char *wanted = painter->scene->wanted;
   GdkRGBA tint = ls_rgba(painter->palette->found, 0.55f);
   for (const char *at = text; wanted && (at = ls_text_find(at, wanted)) && at < text + slice.end;
@@ -134,7 +164,7 @@ static void paint_matches(const Painter *painter, const char *text, LsSlice slic
     int start = at - text, end = start + strlen(wanted);
     if (end <= slice.start)
       continue;
-    graphene_rect_t bounds = extent_of(painter, slice, start, end, x, y);
+    graphene_rect_t bounds = extent_of(painter, layout, slice, start, end, x, y);
     gtk_snapshot_append_color(painter->snapshot, &tint, &bounds);
   }
 }
@@ -142,28 +172,28 @@ static void paint_matches(const Painter *painter, const char *text, LsSlice slic
 static void paint_code(const Painter *painter, const LsDiffSide *side, LsSlice slice,
                        guint32 mark_colour, double x, double y) {
   LsTokens tokens = side->line->tokens;
-  int first = 0, last = 0;
+  int first = 0;
   while (first < tokens.len && tokens.items[first].end <= slice.start)
     first++;
-  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
-  for (last = first; last < tokens.len && tokens.items[last].start < slice.end; last++)
-    colour_token(painter, attributes, tokens.items[last], slice);
-  pango_layout_set_text(painter->text, side->line->text + slice.start, slice.end - slice.start);
-  pango_layout_set_attributes(painter->text, attributes);
+  int last = first;
+  while (last < tokens.len && tokens.items[last].start < slice.end)
+    last++;
+  PangoLayout *layout =
+      layout_of_code(painter, side->line->text, slice, ls_list_slice(tokens, first, last));
 
   GdkRGBA tint = ls_rgba(mark_colour, painter->dark ? 0.28f : 0.24f);
   for (int i = first; i < last; i++) {
     LsToken token = tokens.items[i];
     if (side->marked && side->marked[i]) {
       int end = i + 1 < last && side->marked[i + 1] ? tokens.items[i + 1].start : token.end;
-      graphene_rect_t bounds = extent_of(painter, slice, token.start, end, x, y);
+      graphene_rect_t bounds = extent_of(painter, layout, slice, token.start, end, x, y);
       gtk_snapshot_append_color(painter->snapshot, &tint, &bounds);
     }
     if (is_selected(painter->scene, token))
-      outline(painter, extent_of(painter, slice, token.start, token.end, x, y));
+      outline(painter, extent_of(painter, layout, slice, token.start, token.end, x, y));
   }
-  paint_matches(painter, side->line->text, slice, x, y);
-  paint_layout(painter, x, y, ls_rgba(painter->palette->text, 1));
+  paint_matches(painter, layout, side->line->text, slice, x, y);
+  paint_layout(painter, layout, x, y, ls_rgba(painter->palette->text, 1));
 }
 
 static void paint_gutter(const Painter *painter, const LsDiffRow *row, const LsDiffSide *side,
@@ -289,8 +319,11 @@ static void paint_ribbons(const Painter *painter) {
   cairo_destroy(cr);
 }
 
-void ls_diff_scene_paint(const LsDiffScene *scene, GtkSnapshot *snapshot, PangoLayout *text) {
-  Painter painter = {scene, snapshot, text, ls_palette(ls_is_dark()), ls_is_dark()};
+void ls_diff_scene_paint(const LsDiffScene *scene, GtkSnapshot *snapshot, PangoContext *fonts,
+                         GHashTable *layouts) {
+  if (g_hash_table_size(layouts) > MAX_KEPT_LAYOUTS)
+    g_hash_table_remove_all(layouts);
+  Painter painter = {scene, snapshot, fonts, layouts, ls_palette(ls_is_dark()), ls_is_dark()};
   if (scene->n_panes == 2)
     paint_ribbons(&painter);
   for (int i = scene->scroll / scene->strip_height;

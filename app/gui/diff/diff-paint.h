@@ -29,5 +29,7 @@ double ls_diff_scene_pane_x(const LsDiffScene *scene, int pane);
 double ls_diff_scene_text_x(const LsDiffScene *scene, int pane);
 int ls_diff_scene_columns(const LsDiffScene *scene);
 
-/* Paints the strips that are in view. @text is a layout in the widget's font. */
-void ls_diff_scene_paint(const LsDiffScene *scene, GtkSnapshot *snapshot, PangoLayout *text);
+/* Shaped text is kept in @layouts, from strings to PangoLayouts, since the two panes and the next
+ * step have mostly the same lines. */
+void ls_diff_scene_paint(const LsDiffScene *scene, GtkSnapshot *snapshot, PangoContext *fonts,
+                         GHashTable *layouts);

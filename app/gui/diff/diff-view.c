@@ -5,6 +5,7 @@
 #include "app/gui/diff/step-comparison.h"
 #include "app/gui/flowing-bin.h"
 #include "app/gui/job.h"
+#include "app/gui/steps/step-outline.h"
 #include "app/gui/support.h"
 
 enum {
@@ -128,7 +129,7 @@ static void show_rows(LsDiffView *self, gboolean stay) {
   show_match_count(self);
 
   ls_label_set_message(self->caption, shown->caption);
-  g_autofree char *markup = ls_message_markup(shown->caption);
+  g_autofree char *markup = ls_message_markup(shown->whole_caption);
   ls_widget_set_hint(self->caption, markup);
   gtk_widget_set_visible(self->titles, has_two);
   if (has_two)
@@ -165,19 +166,31 @@ static void forget_next(LsDiffView *self) {
   ls_job_clear(&self->looking_ahead);
 }
 
+/* Where the keys lead from the step on view, or -1. */
+static int neighbour(LsDiffView *self, int direction) {
+  const LsTimeline *timeline = self->shown->timeline;
+  for (int step = self->shown->step + direction; step >= 0 && step < timeline->steps.len;
+       step += direction)
+    if (!ls_outline_is_idle_pass(self->browser, timeline->steps.items[step]))
+      return step;
+  return -1;
+}
+
 /* People go on in the direction that they came from, and turn round at the end. */
 static void look_ahead(LsDiffView *self) {
   static const LsJobKind looking = {ls_step_comparison_run, on_looked_ahead, LOOKAHEAD_DELAY_MS};
   if (!is_current(self) || self->shown->step == self->shown_step)
     return;
-  int step = self->shown->step, last = self->shown->timeline->steps.len - 1;
-  gboolean goes_back = step == last || (step > 0 && step < self->shown_step);
+  int direction = self->shown->step < self->shown_step ? -1 : 1;
+  int step = neighbour(self, direction);
+  if (step < 0)
+    step = neighbour(self, -direction);
   forget_next(self);
-  if (last == 0)
+  if (step < 0)
     return;
   LsArena *arena = ls_arena_new();
   ls_job_start(&self->looking_ahead, &looking, self, arena,
-               ls_step_comparison_new(arena, self->browser, goes_back ? step - 1 : step + 1));
+               ls_step_comparison_new(arena, self->browser, step));
 }
 
 static void on_compared(void *owner, void *comparison) {

@@ -3,6 +3,10 @@
 #include "app/gui/job.h"
 #include "ir/timeline/deferred.h"
 
+#include <string.h>
+
+#define CAPTION_BYTES 200
+
 LsStepComparison *ls_step_comparison_new(LsArena *arena, LsBrowser *browser, int step) {
   LsTimeline *timeline = ls_document_get_timeline(ls_browser_get_document(browser));
   LsStepComparison *comparison = ls_new(arena, LsStepComparison);
@@ -14,6 +18,21 @@ LsStepComparison *ls_step_comparison_new(LsArena *arena, LsBrowser *browser, int
   ls_arena_hold(arena, comparison->base.timeline);
   ls_arena_hold(arena, timeline);
   return comparison;
+}
+
+/* Names each function once. It stops after @most_bytes, since setting text takes time. */
+static const char *join_captions(LsArena *arena, LsStrings captions, gsize most_bytes) {
+  g_autoptr(GString) text = g_string_new(captions.items[0]);
+  for (int i = 1; i < captions.len; i++) {
+    if (text->len > most_bytes)
+      return ls_format(arena, "%s; …", text->str);
+    const char *caption = captions.items[i];
+    const char *end_of_place = g_str_has_prefix(caption, "in `") ? strstr(caption, "`: ") : NULL;
+    gsize place_bytes = end_of_place ? end_of_place + strlen("`: ") - caption : 0;
+    gboolean is_same_place = strncmp(caption, captions.items[i - 1], place_bytes) == 0;
+    g_string_append_printf(text, "; %s", is_same_place ? caption + place_bytes : caption);
+  }
+  return ls_strdup(arena, text->str);
 }
 
 /* The first error of a step that failed, to follow a colon; or else "". */
@@ -34,7 +53,7 @@ static const char *describe_sameness(LsArena *arena, const LsStepComparison *sho
                          : "This step changes nothing.";
 }
 
-static const char *describe(LsArena *arena, const LsStepComparison *shown) {
+static const char *describe(LsArena *arena, const LsStepComparison *shown, gsize most_bytes) {
   const LsStep *step = shown->timeline->steps.items[shown->step];
   int program = ls_timeline_shown_step(shown->timeline, shown->step);
   if (step->deferred && program != shown->step)
@@ -51,7 +70,7 @@ static const char *describe(LsArena *arena, const LsStepComparison *shown) {
     return shown->base.is_usual ? "The program before any step."
                                 : "The other input has nothing to compare this step with.";
   if (shown->diff->captions.len > 0)
-    return ls_strings_join(arena, shown->diff->captions, "; ");
+    return join_captions(arena, shown->diff->captions, most_bytes);
   return shown->diff->differs ? step->title : describe_sameness(arena, shown);
 }
 
@@ -74,5 +93,6 @@ void ls_step_comparison_run(LsArena *arena, void *data, GCancellable *cancellabl
           ? ls_new(arena, LsDiff)
           : ls_diff_snapshots(arena, before, ls_timeline_snapshot(timeline, program), options);
   comparison->unified = ls_diff_unified(arena, comparison->diff);
-  comparison->caption = describe(arena, comparison);
+  comparison->caption = describe(arena, comparison, CAPTION_BYTES);
+  comparison->whole_caption = describe(arena, comparison, G_MAXSIZE);
 }

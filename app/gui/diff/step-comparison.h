@@ -11,7 +11,7 @@ typedef struct {
   const char *function, *search;
   const LsDiff *diff;
   LsDiffRows unified;
-  const char *caption;
+  const char *caption, *whole_caption;
 } LsStepComparison;
 
 /* The request for @step, as @browser would have it compared. @arena keeps its timelines alive. */

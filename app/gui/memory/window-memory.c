@@ -73,6 +73,7 @@ void ls_window_use_memory(LsWindow *self, const char *path) {
     if (g_strcmp0(styles[i].name, state.style) == 0)
       adw_style_manager_set_color_scheme(adw_style_manager_get_default(), styles[i].scheme);
   show_recent(self, state.recent);
+  ls_window_renew_welcome(self);
 
   ls_watch(self->script, "opened", remember_file, self);
   ls_watch(self->script, "saved", remember_file, self);

@@ -57,7 +57,7 @@ static gboolean passes_filters(LsBrowser *browser, const LsStep *step, const cha
 }
 
 /* A call in a script is never folded: it is the user's own, even if it does nothing. */
-static gboolean is_idle_pass(LsBrowser *browser, const LsStep *step) {
+gboolean ls_outline_is_idle_pass(LsBrowser *browser, const LsStep *step) {
   LsStepFacts facts = ls_survey_get_facts(ls_browser_get_survey(browser), step->index);
   return step->deferred && step->parent >= 0 && facts.is_known && !facts.changed &&
          facts.status == LS_STEP_OK && step->index != ls_browser_get_base(browser) &&
@@ -81,7 +81,7 @@ LsOutlineRows ls_outline_steps(LsArena *arena, LsBrowser *browser, LsOutlineOpti
       row.n_hidden = place->hides_children && !*wanted ? place->n_descendants : 0;
       row.branch = row.n_hidden > 0 ? LS_BRANCH_CLOSED : LS_BRANCH_OPEN;
     } else if (options.folds && !*wanted && step->index != options.current &&
-               is_idle_pass(browser, step) &&
+               ls_outline_is_idle_pass(browser, step) &&
                !g_hash_table_contains(options.unfolded, GINT_TO_POINTER(step->index))) {
       row.n_folded = 1;
     }

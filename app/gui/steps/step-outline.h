@@ -30,3 +30,6 @@ LsOutlineRows ls_outline_steps(LsArena *arena, LsBrowser *browser, LsOutlineOpti
 
 /* A dump's steps get their true status from the survey. */
 LsStepStatus ls_outline_status(LsBrowser *browser, const LsStep *step);
+
+/* Whether it is one of those that are folded for having changed nothing. */
+gboolean ls_outline_is_idle_pass(LsBrowser *browser, const LsStep *step);

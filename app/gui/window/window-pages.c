@@ -14,6 +14,14 @@ static void fill_welcome(LsWindow *self) {
   adw_bin_set_child(self->welcome, GTK_WIDGET(welcome));
 }
 
+void ls_window_renew_welcome(LsWindow *self) {
+  if (!adw_bin_get_child(self->welcome))
+    return;
+  gtk_root_set_focus(GTK_ROOT(self), NULL);
+  adw_bin_set_child(self->welcome, NULL);
+  fill_welcome(self);
+}
+
 static void show(GtkWidget *window) {
   fill_welcome(LS_WINDOW(window));
   GTK_WIDGET_CLASS(g_type_class_peek_parent(G_OBJECT_GET_CLASS(window)))->show(window);

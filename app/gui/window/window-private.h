@@ -73,6 +73,7 @@ void ls_window_request_departure(LsWindow *self, void (*proceed)(LsWindow *), co
 /* window-pages.c: the welcome page and the menus. */
 void ls_window_class_init_pages(GtkWidgetClass *widget_class);
 void ls_window_init_pages(LsWindow *self);
+void ls_window_renew_welcome(LsWindow *self); /* for other recent paths */
 
 /* window-views.c: the table of views. */
 void ls_window_init_views(LsWindow *self);

@@ -24,11 +24,16 @@ void bench_first_frame(Bench *bench) {
   bench_await_frame(bench, bench_shows_other_rows);
 }
 
-/* Down the list and up again. */
-static void change_step(Bench *bench, int round) {
-  int last = ls_document_get_timeline(bench->document)->steps.len - 1, place = round % (2 * last);
+/* Down the list and up again, as the keys go. */
+static void change_step(Bench *bench, int round G_GNUC_UNUSED) {
+  static int direction = 1;
+  int step = ls_document_get_step(bench->document);
   bench->before = bench_rows_on_view(bench);
-  ls_document_set_step(bench->document, place < last ? place + 1 : 2 * last - place - 1);
+  gtk_widget_activate_action(GTK_WIDGET(bench->window), "win.advance", "i", direction);
+  if (ls_document_get_coming_step(bench->document) == step) {
+    direction = -direction;
+    gtk_widget_activate_action(GTK_WIDGET(bench->window), "win.advance", "i", direction);
+  }
 }
 
 void bench_step(Bench *bench) {
