@@ -198,6 +198,12 @@ static void detach_tooltip(GtkWidget *window) {
     }
 }
 
+/* GTK 4.8 leaks when another program, as a later test may start, asks what it has to offer. */
+static void empty_clipboards(void) {
+  gdk_clipboard_set_content(gdk_display_get_clipboard(gdk_display_get_default()), NULL);
+  gdk_clipboard_set_content(gdk_display_get_primary_clipboard(gdk_display_get_default()), NULL);
+}
+
 static void run(const void *test) {
   g_autoptr(LsArena) arena = ls_arena_new();
   Driver driver = {.window = ls_window_new(GTK_APPLICATION(g_application_get_default())),
@@ -215,6 +221,7 @@ static void run(const void *test) {
   if (driver.window)
     gtk_window_destroy(GTK_WINDOW(driver.window));
   g_assert_null(driver.window);
+  empty_clipboards();
   driver_settle(&driver);
   g_assert_finalize_object(driver.document);
   ls_remove_tree(g_get_user_state_dir());
