@@ -189,7 +189,7 @@ static gboolean factor_into_lanes(Tiler *self, Nest *nest) {
   LsArg partial = LS_SCHEDULE(scheduler, rfactor, ls_loop_arg(lane), ls_int_arg(-1));
   if (n_spatial > 0 && !scheduler->refusal) {
     LsId own = ls_scheduler_loops(scheduler, partial.id).items[n_spatial - 1];
-    LS_SCHEDULE(scheduler, merge, ls_loop_arg(own), ls_loop_arg(order.items[n_spatial - 1]));
+    ls_scheduler_merge(scheduler, LS_LIST_OF(LsIds, own, order.items[n_spatial - 1]));
   }
   if (scheduler->refusal) {
     *scheduler = before;
@@ -387,7 +387,7 @@ static LsIds tile_nests(Tiler *self, Nest *nests, int n_nests) {
                    nests[i].cuts[axis_at(&nests[i], ls_list_last(self->cut_axes))].outer);
   }
   if (innermost.len > 1)
-    ls_scheduler_apply_to_loops(scheduler, &ls_primitive_merge, innermost);
+    ls_scheduler_merge(scheduler, innermost);
   if (depth == 0 || scheduler->refusal)
     return (LsIds){0};
   LsIds loops = ls_scheduler_loops(scheduler, nests[n_nests - 1].block);

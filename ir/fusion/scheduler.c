@@ -1,6 +1,12 @@
 #include "ir/fusion/scheduler.h"
 
+#include "ir/core/rewrite.h"
+#include "ir/core/substitute.h"
 #include "ir/core/walk.h"
+
+#include <string.h>
+
+#define MERGED_SUFFIX "_m"
 
 LsScheduler ls_scheduler_start(LsArena *arena, const LsFunc *func) {
   const LsModule *module = ls_module_new(arena, (LsModule){.funcs = LS_LIST_OF(LsFuncs, func)});
@@ -31,6 +37,41 @@ LsArg ls_scheduler_apply_to_loops(LsScheduler *self, const LsPrimitive *primitiv
   LS_EACH (loop, loops)
     ls_list_push(self->arena, &args, ls_loop_arg(loop));
   return ls_scheduler_apply(self, primitive, args);
+}
+
+/* @nest down to the loop @last, less the suffix that `merge` has given each of these loops. */
+static const LsStmt *with_plain_names(LsArena *arena, const LsStmt *nest, LsId last) {
+  const LsVar *var = nest->loop.var;
+  LsStmt fields = *nest;
+  const char *name = ls_strndup(arena, var->name, strlen(var->name) - strlen(MERGED_SUFFIX));
+  fields.loop.var = ls_var(arena, name, var->type);
+  LsSubst subst = {0};
+  ls_subst_var(arena, &subst, var, fields.loop.var);
+  fields.body = ls_substitute_stmt(arena, &subst, nest->body);
+  if (nest->id != last)
+    fields.body = with_plain_names(arena, fields.body, last);
+  return ls_stmt_new(arena, fields);
+}
+
+void ls_scheduler_merge(LsScheduler *self, LsIds loops) {
+  LsArena *arena = self->arena;
+  const LsProgram *before = self->program;
+  LsId last = ls_scheduler_apply_to_loops(self, &ls_primitive_merge, loops).id;
+  if (self->refusal)
+    return;
+  const LsFunc *func = ls_scheduler_func(self);
+  LsStmts path = ls_stmt_path(arena, func->root, last);
+  int top = path.len - 1;
+  while (path.items[top - 1]->kind == LS_STMT_LOOP &&
+         !ls_program_find(before, path.items[top - 1]->id, NULL))
+    top--;
+  const LsStmt *nest = path.items[top];
+  const LsStmt *root =
+      ls_stmt_replace(arena, func->root, nest->id, with_plain_names(arena, nest, last));
+  LsProgram *program = ls_arena_copy(arena, self->program, sizeof *program);
+  program->module =
+      ls_module_with_func(arena, program->module, ls_func_with_root(arena, func, root));
+  self->program = program;
 }
 
 LsIds ls_scheduler_split(LsScheduler *self, LsId loop, LsIntegers factors) {

@@ -22,6 +22,9 @@ LsArg ls_scheduler_apply(LsScheduler *self, const LsPrimitive *primitive, LsArgs
 /* A primitive that takes any number of loops. */
 LsArg ls_scheduler_apply_to_loops(LsScheduler *self, const LsPrimitive *primitive, LsIds loops);
 
+/* Unlike the primitive, it leaves the loops the names of the first nest. */
+void ls_scheduler_merge(LsScheduler *self, LsIds loops);
+
 /* The new loops, outermost first. A factor of 0 is worked out from the others. */
 LsIds ls_scheduler_split(LsScheduler *self, LsId loop, LsIntegers factors);
 LsIds ls_scheduler_split_by(LsScheduler *self, LsId loop, LsArgs factors);

@@ -269,6 +269,13 @@ static void test_cancelled(void) {
   g_assert_null(timeline->compilation);
 }
 
+static void test_merged_loops_keep_their_names(void) {
+  g_autoptr(LsTimeline) timeline = ls_test_load_file("fixtures/compile/softmax.py");
+  const LsStmt *outer = compile(timeline, "")->kernels.items[0]->func->root->body;
+  g_assert_cmpstr(ls_stmt_name(outer), ==, "i_0");
+  g_assert_cmpstr(ls_stmt_name(outer->body), ==, "i_1");
+}
+
 int main(int argc, char **argv) {
   static const char *const models[] = {"softmax", "layer-norm", "half-sum", "chain"};
   g_test_init(&argc, &argv, NULL);
@@ -278,6 +285,7 @@ int main(int argc, char **argv) {
                          test_decision);
   for (gsize i = 0; i < G_N_ELEMENTS(models); i++)
     g_test_add_data_func(ls_format(arena, "/compile/model/%s", models[i]), models[i], test_model);
+  g_test_add_func("/compile/merged-loops-keep-their-names", test_merged_loops_keep_their_names);
   g_test_add_func("/compile/types", test_types);
   g_test_add_func("/compile/siblings", test_candidates_are_siblings);
   g_test_add_func("/compile/long-rows", test_long_rows_are_recomputed);
