@@ -11,10 +11,11 @@ from scripts.checks.sources import LAYERS, find
 from scripts.checks.tally import Tally, problems_of, verdict
 
 COMMANDS = Path("build-asan/compile_commands.json")
+PRELUDE = Path(__file__).with_name("tidy-prelude.h")
 
 
 def write_plain_commands(folder: str) -> None:
-    """Without GCC's precompiled headers, which also shows that each file includes what it uses."""
+    """Without GCC's precompiled headers, which would hide a missing include."""
     entries = json.loads(COMMANDS.read_text())
     for entry in entries:
         entry["command"] = re.sub(r" -fpch-preprocess -include \S+", "", entry["command"])
@@ -26,7 +27,7 @@ def check_tidy() -> Tally:
     with TemporaryDirectory() as folder, ThreadPoolExecutor(cores) as pool:
         write_plain_commands(folder)
         commands = [
-            ["clang-tidy", "-p", folder, "--quiet", str(path)]
+            ["clang-tidy", "-p", folder, "--quiet", f"--extra-arg=-include{PRELUDE}", str(path)]
             for path in find([*LAYERS, "tests"], "*.c")
         ]
         return verdict([problem for found in pool.map(problems_of, commands) for problem in found])

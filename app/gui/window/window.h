@@ -17,8 +17,7 @@ LsExplorer *ls_window_get_explorer(LsWindow *self);
 /* Asks first if there are edits to lose. @trace may be NULL. */
 void ls_window_open(LsWindow *self, const char *path, const char *trace);
 
-/* @name is "diff", "graph", "code", "match", or the name of a kind of graph. FALSE if it is none.
- */
+/* FALSE if @name is that of neither a view nor a kind of graph. */
 gboolean ls_window_show_view(LsWindow *self, const char *name);
 
 /* Has the window take up the remembered size, style and recent files, keep them up to date, and
