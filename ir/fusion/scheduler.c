@@ -4,10 +4,6 @@
 #include "ir/core/substitute.h"
 #include "ir/core/walk.h"
 
-#include <string.h>
-
-#define MERGED_SUFFIX "_m"
-
 LsScheduler ls_scheduler_start(LsArena *arena, const LsFunc *func) {
   const LsModule *module = ls_module_new(arena, (LsModule){.funcs = LS_LIST_OF(LsFuncs, func)});
   return (LsScheduler){arena, ls_program_new(arena, module, 0)};
@@ -39,23 +35,24 @@ LsArg ls_scheduler_apply_to_loops(LsScheduler *self, const LsPrimitive *primitiv
   return ls_scheduler_apply(self, primitive, args);
 }
 
-/* @nest down to the loop @last, less the suffix that `merge` has given each of these loops. */
-static const LsStmt *with_plain_names(LsArena *arena, const LsStmt *nest, LsId last) {
+/* @nest with its first loops named after @models. */
+static const LsStmt *named_after(LsArena *arena, const LsStmt *nest, LsStmts models) {
+  if (models.len == 0)
+    return nest;
   const LsVar *var = nest->loop.var;
   LsStmt fields = *nest;
-  const char *name = ls_strndup(arena, var->name, strlen(var->name) - strlen(MERGED_SUFFIX));
-  fields.loop.var = ls_var(arena, name, var->type);
+  fields.loop.var = ls_var(arena, ls_stmt_name(models.items[0]), var->type);
   LsSubst subst = {0};
   ls_subst_var(arena, &subst, var, fields.loop.var);
-  fields.body = ls_substitute_stmt(arena, &subst, nest->body);
-  if (nest->id != last)
-    fields.body = with_plain_names(arena, fields.body, last);
+  fields.body = named_after(arena, ls_substitute_stmt(arena, &subst, nest->body),
+                            ls_list_slice(models, 1, models.len));
   return ls_stmt_new(arena, fields);
 }
 
 void ls_scheduler_merge(LsScheduler *self, LsIds loops) {
   LsArena *arena = self->arena;
   const LsProgram *before = self->program;
+  LsStmts first = ls_stmt_path(arena, ls_scheduler_func(self)->root, loops.items[0]);
   LsId last = ls_scheduler_apply_to_loops(self, &ls_primitive_merge, loops).id;
   if (self->refusal)
     return;
@@ -66,8 +63,9 @@ void ls_scheduler_merge(LsScheduler *self, LsIds loops) {
          !ls_program_find(before, path.items[top - 1]->id, NULL))
     top--;
   const LsStmt *nest = path.items[top];
+  LsStmts models = ls_list_slice(first, first.len - (path.len - top), first.len);
   const LsStmt *root =
-      ls_stmt_replace(arena, func->root, nest->id, with_plain_names(arena, nest, last));
+      ls_stmt_replace(arena, func->root, nest->id, named_after(arena, nest, models));
   LsProgram *program = ls_arena_copy(arena, self->program, sizeof *program);
   program->module =
       ls_module_with_func(arena, program->module, ls_func_with_root(arena, func, root));
