@@ -28,7 +28,8 @@ struct _LsDiffView {
   LsBrowser *browser;
   LsDocument *document;
   LsJob job, looking_ahead;
-  LsStepComparison *shown, *next; /* their results; the latter may be NULL */
+  const LsStepComparison *shown; /* their results, or NULL */
+  LsStepComparison *next;
   int shown_step;
   gboolean is_stale;
   guint spinner_timer;

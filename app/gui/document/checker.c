@@ -177,7 +177,7 @@ static Findings *new_findings(LsTimeline *timeline, const char *trace) {
 }
 
 void ls_checker_start(LsChecker *self, LsTimeline *timeline, const char *trace) {
-  gboolean is_first = !self->findings; /* the window has yet to be painted */
+  gboolean is_first = !self->findings; /* as a rule, the window has yet to be painted */
   ls_job_clear(&self->verifying);
   ls_job_clear(&self->fixing);
   g_clear_pointer(&self->findings, release_findings);
