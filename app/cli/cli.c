@@ -42,7 +42,7 @@ gboolean ls_cli_flush(LsCli *cli) {
   return !ferror(stdout);
 }
 
-LsExit ls_cli_run(const LsCommand *command, char **argv) {
+LsExit ls_cli_run(const LsCliCommand *command, char **argv) {
   g_autoptr(LsArena) arena = ls_arena_new();
   LsCli cli = {.command = command,
                .argv = argv,

@@ -19,7 +19,7 @@ typedef struct {
   const char *operands; /* as the help shows them */
   const char *summary;
   LsExit (*run)(LsCli *cli);
-} LsCommand;
+} LsCliCommand;
 
 /* Options that several commands take. */
 typedef enum {
@@ -32,7 +32,7 @@ typedef enum {
 } LsSharedOptions;
 
 struct LsCli {
-  const LsCommand *command;
+  const LsCliCommand *command;
   char **argv;         /* from the command's name on */
   LsArena *arena;      /* lives as long as the command runs */
   LsTerminal out, err; /* written out when it ends, or by ls_cli_flush() */
@@ -50,7 +50,7 @@ struct LsCli {
 };
 
 /* Runs @command and writes out what it printed. */
-LsExit ls_cli_run(const LsCommand *command, char **argv);
+LsExit ls_cli_run(const LsCliCommand *command, char **argv);
 
 /* Reads the options, the @shared ones and the command's @own (or NULL), and between @min_operands
  * and @max_operands other arguments. Answers --help itself. FALSE after a usage error. */

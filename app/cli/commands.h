@@ -4,8 +4,8 @@
 #include "app/cli/cli.h"
 
 /* Those that have a name, and the one that runs when none is named. */
-const LsCommand *ls_commands(int *count);
-extern const LsCommand ls_open_command;
+const LsCliCommand *ls_commands(int *count);
+extern const LsCliCommand ls_open_command;
 
 LsExit ls_command_check(LsCli *cli);
 LsExit ls_command_completion(LsCli *cli);

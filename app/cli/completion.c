@@ -157,7 +157,7 @@ static void write_fish(const Script *self) {
   write_fish_case(self, ls_format(arena, "not __fish_seen_subcommand_from %s", command_names(self)),
                   self->window);
   LS_EACH (usage, self->commands) {
-    const LsCommand *command = usage.command;
+    const LsCliCommand *command = usage.command;
     g_string_append_printf(self->text,
                            "\ncomplete -c loopscope -n __fish_is_first_arg -a %s -d %s\n",
                            command->name, fish_quoted(arena, command->summary));

@@ -7,7 +7,7 @@
 #include <malloc.h>
 #include <string.h>
 
-static const LsCommand commands[] = {
+static const LsCliCommand commands[] = {
     {"steps", "PATH", "List the steps", ls_command_steps},
     {"show", "PATH", "Print a step's program as TVMScript", ls_command_show},
     {"diff", "PATH [PATH]", "Show what the steps changed, or compare two inputs", ls_command_diff},
@@ -30,9 +30,9 @@ static const LsCommand commands[] = {
     {"completion", "bash|zsh|fish", "Print a shell's completion script", ls_command_completion},
 };
 
-const LsCommand ls_open_command = {"open", "[PATH]", "Open the window", ls_command_open};
+const LsCliCommand ls_open_command = {"open", "[PATH]", "Open the window", ls_command_open};
 
-const LsCommand *ls_commands(int *count) {
+const LsCliCommand *ls_commands(int *count) {
   *count = G_N_ELEMENTS(commands);
   return commands;
 }
@@ -53,7 +53,7 @@ static LsExit print_help(LsCli *cli) {
                     "\n"
                     "Commands:");
   for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
-    const LsCommand *command = &commands[i];
+    const LsCliCommand *command = &commands[i];
     ls_terminal_print(&cli->out, LS_STYLE_BOLD, "  %s", command->name);
     ls_terminal_print(&cli->out, LS_STYLE_PLAIN, " %-*s %s",
                       (int)(USAGE_WIDTH - strlen(command->name)), command->operands,
@@ -88,7 +88,7 @@ static gboolean is_stray_word(const char *arg) {
   return *arg && *arg != '-' && !strpbrk(arg, "./") && !g_file_test(arg, G_FILE_TEST_EXISTS);
 }
 
-static LsExit run_subcommand(const LsCommand *command, char **argv) {
+static LsExit run_subcommand(const LsCliCommand *command, char **argv) {
   g_autofree char *name = g_strconcat("loopscope ", command->name, NULL);
   g_set_prgname(name);
   return ls_cli_run(command, argv);
@@ -115,10 +115,10 @@ int main(int argc, char **argv) {
 
   g_set_prgname("loopscope");
   if (g_str_equal(first, "--help") || g_str_equal(first, "-h") || g_str_equal(first, "help"))
-    return ls_cli_run(&(LsCommand){.run = print_help}, argv);
+    return ls_cli_run(&(LsCliCommand){.run = print_help}, argv);
   if (g_str_equal(first, "--version"))
-    return ls_cli_run(&(LsCommand){.run = print_version}, argv);
+    return ls_cli_run(&(LsCliCommand){.run = print_version}, argv);
   if (is_stray_word(first))
-    return ls_cli_run(&(LsCommand){.run = refuse_word}, argv);
+    return ls_cli_run(&(LsCliCommand){.run = refuse_word}, argv);
   return ls_cli_run(&ls_open_command, argv);
 }

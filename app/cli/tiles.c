@@ -158,7 +158,7 @@ static void print_heading(const Request *self, const char *text) {
 
 static void print_tile(const Request *self) {
   print_heading(self, ls_tour_stop_text(self->arena, self->tour, &self->stop));
-  const LsTouch *touches = ls_tour_touches(self->arena, self->tour, &self->stop);
+  const LsTouched *touches = ls_tour_touches(self->arena, self->tour, &self->stop);
   for (int i = 0; i < self->tour->buffers.len; i++) {
     gboolean is_written = touches[i].writes.touched.len > 0;
     print_cover(self, is_written ? "writes" : "reads", i,

@@ -28,7 +28,7 @@ static LsOption option_of(LsArena *arena, GOptionEntry entry) {
   return option;
 }
 
-LsUsage ls_usage_of(LsArena *arena, const LsCommand *command) {
+LsUsage ls_usage_of(LsArena *arena, const LsCliCommand *command) {
   LsOptionEntries entries = {0};
   char *argv[] = {(char *)command->name, NULL};
   command->run(&(LsCli){.command = command, .argv = argv, .arena = arena, .listed = &entries});
@@ -42,7 +42,7 @@ LsUsage ls_usage_of(LsArena *arena, const LsCommand *command) {
 
 LsUsages ls_usages(LsArena *arena) {
   int count;
-  const LsCommand *commands = ls_commands(&count);
+  const LsCliCommand *commands = ls_commands(&count);
   LsUsages usages = {0};
   for (int i = 0; i < count; i++)
     ls_list_push(arena, &usages, ls_usage_of(arena, &commands[i]));

@@ -19,13 +19,13 @@ typedef struct {
 } LsOption;
 
 typedef struct {
-  const LsCommand *command;
+  const LsCliCommand *command;
   LsWords operands;
   LS_LIST(LsOption) options;
 } LsUsage;
 typedef LS_LIST(LsUsage) LsUsages;
 
-LsUsage ls_usage_of(LsArena *arena, const LsCommand *command);
+LsUsage ls_usage_of(LsArena *arena, const LsCliCommand *command);
 
 /* Of the commands that have a name, in the order of the help. */
 LsUsages ls_usages(LsArena *arena);

@@ -13,12 +13,12 @@ typedef struct {
   LsPicture *picture; /* yet to be laid out */
   const LsTour *tour; /* it has a stop */
   const LsFilm *film;
-} LsDrawing;
+} LsFigureDrawing;
 
 /* @timeline may be NULL, and must outlive the result. */
-LsDrawing ls_figure_draw(LsArena *arena, const LsFigure *figure, const LsTimeline *timeline);
+LsFigureDrawing ls_figure_draw(LsArena *arena, const LsFigure *figure, const LsTimeline *timeline);
 
 /* 0 unless it is an animation. */
-gint64 ls_drawing_count_frames(const LsDrawing *drawing);
-LsSketch *ls_drawing_sketch(LsArena *arena, const LsDrawing *drawing, const LsFigure *figure,
+gint64 ls_drawing_count_frames(const LsFigureDrawing *drawing);
+LsSketch *ls_drawing_sketch(LsArena *arena, const LsFigureDrawing *drawing, const LsFigure *figure,
                             gint64 frame, double width, gboolean dark);

@@ -30,7 +30,7 @@ static void measure_grid(const LsBuffer *buffer, int *rows, int *columns) {
   }
 }
 
-static LsBuffers choose_buffers(LsArena *arena, LsAccesses accesses, LsStrings names) {
+static LsBuffers choose_buffers(LsArena *arena, LsElementAccesses accesses, LsStrings names) {
   LsBuffers chosen = {0};
   if (names.len == 0)
     ls_list_push(arena, &names, "*");
@@ -68,7 +68,7 @@ const LsFilm *ls_film_new(const LsSpecimen *specimen, LsStrings names, LsToyCach
 typedef struct {
   LsSketch *sketch;
   const LsPalette *palette;
-  LsAccesses past;
+  LsElementAccesses past;
   int first; /* of the frame's own accesses */
   gboolean *is_miss;
   int n_misses;
@@ -103,8 +103,8 @@ static void draw_cells(const Scene *scene, const Grid *grid) {
       is_visited[access.element.offset] = TRUE;
   guint32 untouched = ls_colour_mix(scene->palette->background, scene->palette->line, 0.1);
   for (int i = 0; i < count; i++) {
-    gboolean is_cached =
-        scene->cache.n_lines > 0 && ls_toy_cache_has(&scene->cache, (LsElement){grid->buffer, i});
+    gboolean is_cached = scene->cache.n_lines > 0 &&
+                         ls_toy_cache_has(&scene->cache, (LsBufferElement){grid->buffer, i});
     guint32 colour = tinted(scene, is_cached ? TINT_CACHED : TINT_VISITED);
     ls_sketch_fill(scene->sketch, box_of(grid, i), is_cached || is_visited[i] ? colour : untouched);
   }
@@ -114,7 +114,7 @@ static void draw_cells(const Scene *scene, const Grid *grid) {
 static void draw_trail(const Scene *scene, const Grid *grid) {
   gint64 newer = -1;
   for (int i = scene->past.len - 1, age = 0; i >= 0 && age < TRAIL_LENGTH; i--) {
-    LsElement element = scene->past.items[i].element;
+    LsBufferElement element = scene->past.items[i].element;
     if (element.buffer != grid->buffer || element.offset == newer)
       continue;
     LsGraphBox from = box_of(grid, element.offset), to = box_of(grid, MAX(newer, 0));

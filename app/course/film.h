@@ -6,7 +6,7 @@
 #include "render/tiles/sketch.h"
 
 typedef struct {
-  LsAccesses accesses;
+  LsElementAccesses accesses;
   LsIntegers ends;   /* for each frame, the number of accesses up to its end */
   LsBuffers buffers; /* on view */
   LsToyCache cache;  /* empty; of no lines if there is none */

@@ -114,9 +114,9 @@ static const char *first_difference(LsGrader *self, const LsSpecimen *answer,
     return "the lesson's solution has no program to compare with";
   if (!analysis || !self->analysis)
     return "there is no program yet";
-  LsComparison comparison =
-      ls_compare(answer->arena, self->analysis, analysis, NULL, (LsSpan){0}, answer->cancellable);
-  return comparison.verdict <= LS_VERDICT_TESTED ? NULL : comparison.reason;
+  LsJudgement judgement = ls_analyses_judge(answer->arena, self->analysis, analysis, NULL,
+                                            (LsSpan){0}, answer->cancellable);
+  return judgement.verdict <= LS_VERDICT_TESTED ? NULL : judgement.reason;
 }
 
 LsGrade ls_grade(LsGrader *grader, LsArena *arena, const char *text, GCancellable *cancellable) {

@@ -184,7 +184,7 @@ static void check_format(Reader *reader, const char *header) {
 }
 
 /* Only by name: a lesson must not make the program open other files. */
-static const LsMachine *read_machine(Reader *reader, const LsField *field) {
+static const LsMachine *read_machine(Reader *reader, const LsLessonField *field) {
   LsArena *arena = reader->base.arena;
   if (!field->value)
     return NULL;
@@ -206,13 +206,13 @@ static void read_header(Reader *reader, const char *header) {
     COMPILE,
     EXPLAINS
   };
-  LsField fields[] = {[FORMAT] = {"format", TRUE},
-                      [TITLE] = {"title", TRUE},
-                      [SUMMARY] = {"summary", TRUE},
-                      [VIEW] = {"view"},
-                      [COMPILE] = {"compile"},
-                      [EXPLAINS] = {"explains"},
-                      {NULL}};
+  LsLessonField fields[] = {[FORMAT] = {"format", TRUE},
+                            [TITLE] = {"title", TRUE},
+                            [SUMMARY] = {"summary", TRUE},
+                            [VIEW] = {"view"},
+                            [COMPILE] = {"compile"},
+                            [EXPLAINS] = {"explains"},
+                            {NULL}};
   check_format(reader, header);
   ls_read_fields(&reader->base, header, 2, fields);
   LsLesson *lesson = reader->lesson;

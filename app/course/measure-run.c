@@ -17,15 +17,15 @@ struct Watch {
   /* What one execution of a site may add to the total. It is asked once for each site. */
   int (*weigh)(const Watch *self, const LsAccessSite *site);
   /* Whether this execution does add it. NULL for always. */
-  gboolean (*counts)(Watch *self, LsAccess access);
+  gboolean (*counts)(Watch *self, LsElementAccess access);
   const char *pattern;
   LsToyCache cache;
 
   LsArena *arena;
   const LsArguments *arguments;
-  LS_LIST(int) weights;      /* of each site, or -1 */
-  LS_LIST(LsElement) recent; /* of each buffer */
-  LsAccesses recorded;
+  LS_LIST(int) weights;            /* of each site, or -1 */
+  LS_LIST(LsBufferElement) recent; /* of each buffer */
+  LsElementAccesses recorded;
   gint64 total;
 };
 
@@ -36,13 +36,13 @@ static gint64 extent_of(Watch *self, const LsExpr *e) {
   return extent;
 }
 
-static LsAccess access_of(Watch *self, const LsEvent *event) {
+static LsElementAccess access_of(Watch *self, const LsEvent *event) {
   const LsBuffer *buffer = event->site->buffer;
-  LsElement element = {buffer};
+  LsBufferElement element = {buffer};
   for (int axis = 0; axis < buffer->shape.len; axis++)
     element.offset =
         element.offset * extent_of(self, buffer->shape.items[axis]) + ls_event_index(event, axis);
-  return (LsAccess){element, event->site->is_write};
+  return (LsElementAccess){element, event->site->is_write};
 }
 
 static void watch_access(LsObserver *observer, const LsEvent *event) {
@@ -135,10 +135,10 @@ LsReading ls_measure_evaluations(const LsSpecimen *specimen, LsStrings args) {
                  ls_format(specimen->arena, " of `%s`", args.items[0]));
 }
 
-static gboolean is_jump(Watch *self, LsAccess access) {
-  LsElement element = access.element;
+static gboolean is_jump(Watch *self, LsElementAccess access) {
+  LsBufferElement element = access.element;
   for (int i = 0; i < self->recent.len; i++) {
-    LsElement *last = &self->recent.items[i];
+    LsBufferElement *last = &self->recent.items[i];
     if (last->buffer != element.buffer)
       continue;
     gint64 distance = element.offset - last->offset;
@@ -155,7 +155,7 @@ LsReading ls_measure_jumps(const LsSpecimen *specimen, LsStrings args) {
                  "jump", of_buffers(specimen, "in", args.items[0]));
 }
 
-static gboolean is_miss(Watch *self, LsAccess access) {
+static gboolean is_miss(Watch *self, LsElementAccess access) {
   return ls_toy_cache_fetch(self->arena, &self->cache, access.element);
 }
 
@@ -169,13 +169,13 @@ LsReading ls_measure_misses(const LsSpecimen *specimen, LsStrings args) {
   return ls_reading(specimen, watch.total, "%s", ls_misses_text(specimen->arena, watch.total));
 }
 
-static gboolean record(Watch *self, LsAccess access) {
+static gboolean record(Watch *self, LsElementAccess access) {
   if (self->recorded.len < MAX_RECORDED)
     ls_list_push(self->arena, &self->recorded, access);
   return TRUE;
 }
 
-const char *ls_record_accesses(const LsSpecimen *specimen, LsAccesses *accesses) {
+const char *ls_record_accesses(const LsSpecimen *specimen, LsElementAccesses *accesses) {
   Watch watch = {.weigh = weigh_access, .counts = record, .pattern = "*"};
   const char *obstacle = run(specimen, &watch);
   *accesses = watch.recorded;

@@ -11,10 +11,10 @@ LsReading ls_measure_jumps(const LsSpecimen *specimen, LsStrings args);
 LsReading ls_measure_misses(const LsSpecimen *specimen, LsStrings args);
 
 typedef struct {
-  LsElement element;
+  LsBufferElement element;
   gboolean is_write;
-} LsAccess;
-typedef LS_LIST(LsAccess) LsAccesses;
+} LsElementAccess;
+typedef LS_LIST(LsElementAccess) LsElementAccesses;
 
 /* All those of one run, in order. Returns NULL, or why it cannot. */
-const char *ls_record_accesses(const LsSpecimen *specimen, LsAccesses *accesses);
+const char *ls_record_accesses(const LsSpecimen *specimen, LsElementAccesses *accesses);

@@ -41,7 +41,7 @@ LsRuns ls_read_runs(LsLessonReader *reader, cmark_node *node) {
   return runs;
 }
 
-static const char *read_figure_kind(LsLessonReader *reader, const LsField *field) {
+static const char *read_figure_kind(LsLessonReader *reader, const LsLessonField *field) {
   if (!field->value || g_str_equal(field->value, "accesses") || g_str_equal(field->value, "tiles"))
     return NULL;
   if (!ls_graph_kind_find(field->value)) {
@@ -56,7 +56,7 @@ static const char *read_figure_kind(LsLessonReader *reader, const LsField *field
   return field->value;
 }
 
-static LsSubject read_subject(LsLessonReader *reader, const LsField *field) {
+static LsLessonSubject read_subject(LsLessonReader *reader, const LsLessonField *field) {
   static const char *const names[] = {[LS_SUBJECT_YOURS] = "yours",
                                       [LS_SUBJECT_START] = "start",
                                       [LS_SUBJECT_SOLUTION] = "solution"};
@@ -69,7 +69,7 @@ static LsSubject read_subject(LsLessonReader *reader, const LsField *field) {
   return LS_SUBJECT_YOURS;
 }
 
-static LsToyCache read_cache(LsLessonReader *reader, const LsField *field) {
+static LsToyCache read_cache(LsLessonReader *reader, const LsLessonField *field) {
   LsStrings words = ls_split_words(reader->arena, field->value);
   gint64 counts[2] = {0};
   gboolean is_valid = words.len == 2;
@@ -91,7 +91,7 @@ static const LsFigure *read_figure(LsLessonReader *reader, cmark_node *node) {
     CACHE,
     CAPTION
   };
-  LsField fields[] = {
+  LsLessonField fields[] = {
       [SHOWS] = {"shows", TRUE},     [OF] = {"of"}, [BUFFERS] = {"buffers"}, [CACHE] = {"cache"},
       [CAPTION] = {"caption", TRUE}, {NULL}};
   int line = cmark_node_get_start_line(node);

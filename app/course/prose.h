@@ -13,13 +13,13 @@ typedef enum {
   LS_SUBJECT_YOURS, /* the learner's script, as it is typed */
   LS_SUBJECT_START,
   LS_SUBJECT_SOLUTION,
-} LsSubject;
+} LsLessonSubject;
 
 /* A picture that the compiler draws of a script's last program. */
 typedef struct {
   const char *kind;  /* of a graph; NULL for an animation */
   gboolean by_tiles; /* an animation moves a tile at a time, and not an element */
-  LsSubject subject;
+  LsLessonSubject subject;
   LsStrings buffers; /* that an animation shows; none for all */
   LsToyCache cache;  /* that the accesses go through; of no lines if there is none */
   const char *caption;

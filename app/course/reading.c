@@ -12,9 +12,10 @@ void ls_reader_refuse(LsLessonReader *reader, int line, const char *format, ...)
   reader->fault_line = line;
 }
 
-static LsField *find_field(LsLessonReader *reader, LsField *fields, const char *key, int line) {
+static LsLessonField *find_field(LsLessonReader *reader, LsLessonField *fields, const char *key,
+                                 int line) {
   LsStrings keys = {0};
-  for (LsField *field = fields; field->key; field++) {
+  for (LsLessonField *field = fields; field->key; field++) {
     if (g_str_equal(field->key, key))
       return field;
     ls_list_push(reader->arena, &keys, field->key);
@@ -24,14 +25,15 @@ static LsField *find_field(LsLessonReader *reader, LsField *fields, const char *
   return NULL;
 }
 
-static LsField *read_field(LsLessonReader *reader, LsField *fields, char *text, int line) {
+static LsLessonField *read_field(LsLessonReader *reader, LsLessonField *fields, char *text,
+                                 int line) {
   char *colon = strchr(text, ':');
   if (!colon) {
     ls_reader_refuse(reader, line, "expected `key: value`");
     return NULL;
   }
   *colon = '\0';
-  LsField *field = find_field(reader, fields, g_strstrip(text), line);
+  LsLessonField *field = find_field(reader, fields, g_strstrip(text), line);
   if (!field)
     return NULL;
   if (field->value)
@@ -41,9 +43,9 @@ static LsField *read_field(LsLessonReader *reader, LsField *fields, char *text, 
   return field;
 }
 
-void ls_read_fields(LsLessonReader *reader, const char *text, int line, LsField *fields) {
+void ls_read_fields(LsLessonReader *reader, const char *text, int line, LsLessonField *fields) {
   g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-  LsField *last = NULL;
+  LsLessonField *last = NULL;
   for (int i = 0; lines[i]; i++) {
     gboolean is_indented = g_ascii_isspace(*lines[i]);
     if (!*g_strstrip(lines[i]))
@@ -54,7 +56,7 @@ void ls_read_fields(LsLessonReader *reader, const char *text, int line, LsField 
     else
       last = read_field(reader, fields, lines[i], line + i);
   }
-  for (const LsField *field = fields; field->key; field++)
+  for (const LsLessonField *field = fields; field->key; field++)
     if (field->is_required && !(field->value && *field->value))
       ls_reader_refuse(reader, field->value ? field->line : line, "`%s:` is missing", field->key);
 }

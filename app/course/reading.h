@@ -20,11 +20,11 @@ typedef struct {
   gboolean is_required;
   const char *value; /* NULL if it was not given */
   int line;
-} LsField;
+} LsLessonField;
 
 /* Fills in @fields from the lines `key: value` of @text, which starts at @line. An indented line
  * continues the value above it. */
-void ls_read_fields(LsLessonReader *reader, const char *text, int line, LsField *fields);
+void ls_read_fields(LsLessonReader *reader, const char *text, int line, LsLessonField *fields);
 
 /* The words of @text, which commas or spaces part. It may be NULL. */
 LsStrings ls_split_words(LsArena *arena, const char *text);

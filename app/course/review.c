@@ -43,7 +43,7 @@ static void check_figures(Review *self, LsProse prose) {
       continue;
     LsAnswer subject = figure->subject == LS_SUBJECT_START ? lesson->start : lesson->solution;
     const LsTimeline *timeline = ls_lesson_load(self->arena, lesson, subject.text, NULL);
-    LsDrawing drawing = ls_figure_draw(self->arena, figure, timeline);
+    LsFigureDrawing drawing = ls_figure_draw(self->arena, figure, timeline);
     if (drawing.obstacle)
       add_fault(self, figure->line,
                 ls_format(self->arena, "this picture cannot be drawn: %s", drawing.obstacle));

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-static LsElement line_of(const LsToyCache *cache, LsElement element) {
-  return (LsElement){element.buffer, element.offset - element.offset % cache->line_width};
+static LsBufferElement line_of(const LsToyCache *cache, LsBufferElement element) {
+  return (LsBufferElement){element.buffer, element.offset - element.offset % cache->line_width};
 }
 
 /* The number of lines, if @line is not one of them. */
-static int age_of(const LsToyCache *cache, LsElement line) {
+static int age_of(const LsToyCache *cache, LsBufferElement line) {
   int age = 0;
   while (age < cache->lines.len && (cache->lines.items[age].buffer != line.buffer ||
                                     cache->lines.items[age].offset != line.offset))
@@ -15,12 +15,12 @@ static int age_of(const LsToyCache *cache, LsElement line) {
   return age;
 }
 
-gboolean ls_toy_cache_has(const LsToyCache *cache, LsElement element) {
+gboolean ls_toy_cache_has(const LsToyCache *cache, LsBufferElement element) {
   return age_of(cache, line_of(cache, element)) < cache->lines.len;
 }
 
-gboolean ls_toy_cache_fetch(LsArena *arena, LsToyCache *cache, LsElement element) {
-  LsElement line = line_of(cache, element);
+gboolean ls_toy_cache_fetch(LsArena *arena, LsToyCache *cache, LsBufferElement element) {
+  LsBufferElement line = line_of(cache, element);
   int age = age_of(cache, line);
   gboolean is_miss = age == cache->lines.len;
   if (is_miss && cache->lines.len < cache->n_lines)

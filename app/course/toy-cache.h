@@ -10,17 +10,17 @@
 typedef struct {
   const LsBuffer *buffer;
   gint64 offset;
-} LsElement;
+} LsBufferElement;
 
 typedef struct {
   int n_lines, line_width;
-  LS_LIST(LsElement) lines; /* their first elements, the latest used first */
+  LS_LIST(LsBufferElement) lines; /* their first elements, the latest used first */
 } LsToyCache;
 
-gboolean ls_toy_cache_has(const LsToyCache *cache, LsElement element);
+gboolean ls_toy_cache_has(const LsToyCache *cache, LsBufferElement element);
 
 /* Returns whether it was a miss. */
-gboolean ls_toy_cache_fetch(LsArena *arena, LsToyCache *cache, LsElement element);
+gboolean ls_toy_cache_fetch(LsArena *arena, LsToyCache *cache, LsBufferElement element);
 
 /* "1 miss", "2 misses" */
 const char *ls_misses_text(LsArena *arena, gint64 count);

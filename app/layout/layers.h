@@ -8,11 +8,11 @@ typedef enum {
   LS_PIN_NONE,
   LS_PIN_TOP,    /* where a link comes in from outside */
   LS_PIN_BOTTOM, /* where one goes out */
-} LsPin;
+} LsLayerPin;
 
 typedef struct {
   LsGraphBox box; /* its size is given, and its place is found */
-  LsPin pin;
+  LsLayerPin pin;
 } LsLayerItem;
 
 /* A link leaves the bottom of one item and enters the top of another. Links that leave at one

@@ -56,7 +56,7 @@ static int add_item(const Nester *self, int group, LsLayerItem item) {
 
 /* The item by which the edges from node @source enter or leave @group. Which of the two follows
  * from whether the node is inside. */
-static int port_for(const Nester *self, int group, int source, LsPin pin) {
+static int port_for(const Nester *self, int group, int source, LsLayerPin pin) {
   gint64 key = (gint64)group * self->picture->nodes.len + source;
   void *port;
   if (!g_hash_table_lookup_extended(self->ports, &key, NULL, &port)) {

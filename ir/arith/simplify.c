@@ -50,7 +50,7 @@ static LsSum reduce_inequality(LsKnown known, LsSum sum) {
     return reduce_inequality(known, high);
   if (sum.terms.len != 1)
     return sum;
-  LsTerm term = sum.terms.items[0];
+  LsSumTerm term = sum.terms.items[0];
   if (term.divisor == 1 || term.modulus || ABS(term.scale) != 1)
     return sum;
   LsSum bound = ls_sum_scale(known.arena, (LsSum){.constant = sum.constant}, term.divisor);

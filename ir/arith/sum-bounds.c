@@ -6,7 +6,7 @@
 #include "ir/core/fold.h"
 #include "ir/core/walk.h"
 
-static LsBounds term_bounds(LsKnown known, LsTerm term) {
+static LsBounds term_bounds(LsKnown known, LsSumTerm term) {
   LsBounds bounds = term.inner ? ls_sum_bounds(known, *term.inner) : ls_bounds(known, term.base);
   bounds = ls_bounds_floordiv(bounds, term.divisor);
   if (term.modulus)
@@ -23,7 +23,7 @@ static LsBounds termwise_bounds(LsKnown known, LsSum sum) {
   return bounds;
 }
 
-static gint64 scale_in(LsSum sum, LsTerm wanted) {
+static gint64 scale_in(LsSum sum, LsSumTerm wanted) {
   LS_EACH (term, sum.terms)
     if (term.divisor == wanted.divisor && term.modulus == wanted.modulus &&
         ls_expr_equal(term.base, wanted.base))
@@ -43,18 +43,18 @@ static gint64 multiple_in(LsSum sum, const LsSum *part) {
 static LsBounds bounds_through_remainders(LsKnown known, LsSum sum, LsBounds bounds) {
   LsArena *arena = known.arena;
   for (int i = 0; i < sum.terms.len; i++) {
-    LsTerm term = sum.terms.items[i];
+    LsSumTerm term = sum.terms.items[i];
     if (term.divisor == 1 || term.modulus || term.scale % term.divisor != 0)
       continue;
     gint64 times = term.scale / term.divisor;
-    LsSum whole = ls_sum_of_term(arena, (LsTerm){term.base, term.inner, 1, 0, times});
+    LsSum whole = ls_sum_of_term(arena, (LsSumTerm){term.base, term.inner, 1, 0, times});
     if (whole.terms.len == 0 || !multiple_in(sum, &whole))
       continue;
     LsSum rest = sum;
     rest.terms = ls_list_copy(arena, sum.terms);
     rest.terms.items[i] = ls_list_last(rest.terms);
     rest.terms.len--;
-    LsBounds remainder = term_bounds(known, (LsTerm){term.base, NULL, 1, term.divisor, -times});
+    LsBounds remainder = term_bounds(known, (LsSumTerm){term.base, NULL, 1, term.divisor, -times});
     LsBounds others = termwise_bounds(known, ls_sum_add(arena, rest, whole));
     bounds = ls_bounds_intersect(bounds, ls_bounds_add(others, remainder));
   }
@@ -108,7 +108,8 @@ static gboolean never_negative(LsKnown known, LsSum sum, int depth) {
   return least && never_negative(known, ls_sum_of(known, least), depth - 1);
 }
 
-static gboolean holds_with(LsKnown known, LsSum sum, LsTerm term, const LsExpr *value, int depth) {
+static gboolean holds_with(LsKnown known, LsSum sum, LsSumTerm term, const LsExpr *value,
+                           int depth) {
   LsArena *arena = known.arena;
   LsSum replacement = ls_sum_scale(arena, ls_sum_of(known, value), term.scale);
   term.scale = -term.scale;

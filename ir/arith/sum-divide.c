@@ -51,20 +51,20 @@ gint64 ls_sum_split_digits(LsKnown known, LsSum sum, gint64 multiple, LsSum *hig
   return best;
 }
 
-static const LsTerm *lone_digit(const LsSum *sum) {
+static const LsSumTerm *lone_digit(const LsSum *sum) {
   return sum->terms.len == 1 && sum->terms.items[0].scale == 1 ? sum->terms.items : NULL;
 }
 
-static LsSum base_of(LsArena *arena, const LsTerm *digit) {
-  return ls_sum_of_term(arena, (LsTerm){digit->base, digit->inner, 1, 0, 1});
+static LsSum base_of(LsArena *arena, const LsSumTerm *digit) {
+  return ls_sum_of_term(arena, (LsSumTerm){digit->base, digit->inner, 1, 0, 1});
 }
 
 static LsSum new_digit(LsArena *arena, LsSum sum, gint64 divisor, gint64 modulus, LsType type) {
-  LsTerm term = {ls_sum_to_expr(arena, sum, type), ls_arena_copy(arena, &sum, sizeof sum), divisor,
-                 modulus, 1};
-  const LsTerm *digit = lone_digit(&sum);
+  LsSumTerm term = {ls_sum_to_expr(arena, sum, type), ls_arena_copy(arena, &sum, sizeof sum),
+                    divisor, modulus, 1};
+  const LsSumTerm *digit = lone_digit(&sum);
   if (digit && sum.constant == 0 && digit->divisor == 1 && !digit->modulus)
-    term = (LsTerm){digit->base, NULL, divisor, modulus, 1};
+    term = (LsSumTerm){digit->base, NULL, divisor, modulus, 1};
   LsSum result = ls_sum_of_term(arena, term);
   result.overflowed |= sum.overflowed;
   return result;
@@ -77,7 +77,7 @@ static LsSum divide_rest(LsKnown known, LsSum rest, gint64 divisor, LsType type)
   if (factor)
     return ls_sum_floordiv(known, high, divisor / factor, type);
 
-  const LsTerm *digit = lone_digit(&rest);
+  const LsSumTerm *digit = lone_digit(&rest);
   gint64 both;
   if (!digit || __builtin_mul_overflow(digit->divisor, divisor, &both))
     return new_digit(arena, rest, divisor, 0, type);
@@ -87,8 +87,8 @@ static LsSum divide_rest(LsKnown known, LsSum rest, gint64 divisor, LsType type)
     return ls_sum_floordiv(known, ls_sum_add(arena, base_of(arena, digit), shift), both, type);
   }
   if (digit->modulus && digit->modulus % divisor == 0 && rest.constant == 0)
-    return ls_sum_of_term(arena,
-                          (LsTerm){digit->base, digit->inner, both, digit->modulus / divisor, 1});
+    return ls_sum_of_term(
+        arena, (LsSumTerm){digit->base, digit->inner, both, digit->modulus / divisor, 1});
   return new_digit(arena, rest, divisor, 0, type);
 }
 
@@ -125,7 +125,7 @@ LsSum ls_sum_floormod(LsKnown known, LsSum sum, gint64 divisor, LsType type) {
   }
 
   /* x // 4 % 8 is x % 32 // 4, and x % 8 % 4 is x % 4. */
-  const LsTerm *digit = lone_digit(&rest);
+  const LsSumTerm *digit = lone_digit(&rest);
   gint64 period;
   if (digit && rest.constant == 0 && (digit->divisor > 1 || digit->modulus) &&
       digit->modulus % divisor == 0 && !__builtin_mul_overflow(digit->divisor, divisor, &period)) {

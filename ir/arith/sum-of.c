@@ -9,7 +9,7 @@ enum {
 };
 
 static LsSum atom(LsArena *arena, const LsExpr *e) {
-  return ls_sum_of_term(arena, (LsTerm){.base = e, .divisor = 1, .scale = 1});
+  return ls_sum_of_term(arena, (LsSumTerm){.base = e, .divisor = 1, .scale = 1});
 }
 
 static LsSum difference(LsArena *arena, LsSum a, LsSum b) {
@@ -29,7 +29,7 @@ static void insert_factors(LsArena *arena, const LsExpr *e, LsExprs *factors) {
 }
 
 /* Adds what @term is a product of, its scale aside. Young variables come first: `i * n`. */
-static void add_factors(LsArena *arena, LsTerm term, LsType type, LsExprs *factors) {
+static void add_factors(LsArena *arena, LsSumTerm term, LsType type, LsExprs *factors) {
   term.scale = 1;
   insert_factors(arena, ls_sum_to_expr(arena, ls_sum_of_term(arena, term), type), factors);
 }
@@ -66,7 +66,7 @@ static LsSum multiply(LsKnown known, LsSum a, LsSum b, LsType type) {
 }
 
 /* Sets @quotient if @divisor's factors are all among @term's. */
-static gboolean divide_term(LsKnown known, LsTerm term, LsTerm divisor, LsType type,
+static gboolean divide_term(LsKnown known, LsSumTerm term, LsSumTerm divisor, LsType type,
                             LsSum *quotient) {
   if (term.scale % divisor.scale != 0)
     return FALSE;
@@ -89,7 +89,7 @@ static gboolean divide_term(LsKnown known, LsTerm term, LsTerm divisor, LsType t
 static LsSum divide_by_symbol(LsKnown known, LsExprKind kind, LsSum sum, LsSum divisor,
                               LsType type) {
   LsArena *arena = known.arena;
-  LsTerm leading = ls_sum_sorted(arena, divisor).terms.items[0];
+  LsSumTerm leading = ls_sum_sorted(arena, divisor).terms.items[0];
   LsSum quotient = {0};
   LS_EACH (term, sum.terms) {
     LsSum part;

@@ -32,7 +32,7 @@ static gboolean is_product(gint64 product, gint64 a, gint64 b) {
 }
 
 /* Joins two terms of one base into one, if they are neighbouring digits of it. */
-static gboolean join_digits(LsTerm low, LsTerm high, LsTerm *joined) {
+static gboolean join_digits(LsSumTerm low, LsSumTerm high, LsSumTerm *joined) {
   *joined = low;
   if (low.divisor == high.divisor && low.modulus == high.modulus)
     return !__builtin_add_overflow(low.scale, high.scale, &joined->scale);
@@ -57,7 +57,7 @@ static gboolean join_digits(LsTerm low, LsTerm high, LsTerm *joined) {
 }
 
 /* @sum's terms must be its own to change. */
-static void add_term(LsArena *arena, LsSum *sum, LsTerm term) {
+static void add_term(LsArena *arena, LsSum *sum, LsSumTerm term) {
   if (term.scale == 0 || term.modulus == 1)
     return;
   if (term.scale == G_MININT64) {
@@ -69,8 +69,8 @@ static void add_term(LsArena *arena, LsSum *sum, LsTerm term) {
     return;
   }
   for (int i = 0; i < sum->terms.len; i++) {
-    LsTerm other = sum->terms.items[i];
-    LsTerm joined;
+    LsSumTerm other = sum->terms.items[i];
+    LsSumTerm joined;
     if (ls_expr_equal(term.base, other.base) &&
         (join_digits(term, other, &joined) || join_digits(other, term, &joined))) {
       sum->terms.items[i] = ls_list_last(sum->terms);
@@ -82,7 +82,7 @@ static void add_term(LsArena *arena, LsSum *sum, LsTerm term) {
   ls_list_push(arena, &sum->terms, term);
 }
 
-LsSum ls_sum_of_term(LsArena *arena, LsTerm term) {
+LsSum ls_sum_of_term(LsArena *arena, LsSumTerm term) {
   LsSum sum = {0};
   add_term(arena, &sum, term);
   return sum;
@@ -143,8 +143,8 @@ int ls_expr_compare(const LsExpr *a, const LsExpr *b) {
 }
 
 static int compare_terms(const void *first, const void *second) {
-  const LsTerm *a = first;
-  const LsTerm *b = second;
+  const LsSumTerm *a = first;
+  const LsSumTerm *b = second;
   int order = ORDER(a->scale < 0, b->scale < 0);
   if (!order)
     order = ORDER(ABS(b->scale), ABS(a->scale));
@@ -160,13 +160,13 @@ static int compare_terms(const void *first, const void *second) {
 LsSum ls_sum_sorted(LsArena *arena, LsSum sum) {
   if (sum.terms.len > 1) {
     sum.terms = ls_list_copy(arena, sum.terms);
-    qsort(sum.terms.items, sum.terms.len, sizeof(LsTerm), compare_terms);
+    qsort(sum.terms.items, sum.terms.len, sizeof(LsSumTerm), compare_terms);
   }
   return sum;
 }
 
 /* TVM's spelling of a middle digit is `x % 32 // 4`. */
-static const LsExpr *digit_to_expr(LsArena *arena, LsTerm term, LsType type) {
+static const LsExpr *digit_to_expr(LsArena *arena, LsSumTerm term, LsType type) {
   const LsExpr *digit = ls_cast(arena, ls_type_common(type, term.base->type), term.base);
   gint64 period;
   if (__builtin_mul_overflow(term.divisor, term.modulus, &period)) {

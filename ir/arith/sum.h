@@ -9,10 +9,10 @@ typedef struct {
   const LsExpr *base;
   const LsSum *inner; /* set where the base is itself a sum, which would not divide */
   gint64 divisor, modulus, scale;
-} LsTerm;
+} LsSumTerm;
 
 struct LsSum {
-  LS_LIST(LsTerm) terms;
+  LS_LIST(LsSumTerm) terms;
   gint64 constant;
   gboolean overflowed; /* a coefficient passed 64 bits, and the sum means nothing */
 };
@@ -24,7 +24,7 @@ const LsExpr *ls_sum_to_expr(LsArena *arena, LsSum sum, LsType type);
 /* Whether ls_sum_of() looks into @e, instead of taking it as an atom. */
 gboolean ls_sum_opens(LsKnown known, const LsExpr *e);
 
-LsSum ls_sum_of_term(LsArena *arena, LsTerm term);
+LsSum ls_sum_of_term(LsArena *arena, LsSumTerm term);
 LsSum ls_sum_add(LsArena *arena, LsSum a, LsSum b);
 LsSum ls_sum_scale(LsArena *arena, LsSum sum, gint64 factor);
 

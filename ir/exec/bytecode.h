@@ -35,7 +35,7 @@ typedef enum {
 typedef struct {
   LsOpcode op;
   int to, a, b, c, d;
-} LsInstruction;
+} LsVmInstruction;
 
 /* An operator, cast or call that has no instruction of its own. */
 typedef struct {
@@ -60,7 +60,7 @@ typedef struct {
 } LsSiteCode;
 
 typedef struct {
-  LS_LIST(LsInstruction) instructions;
+  LS_LIST(LsVmInstruction) instructions;
   LS_LIST(LsValue) registers; /* as the run starts */
   LS_LIST(LsOperation) operations;
   LS_LIST(LsStorageCode) storages;

@@ -9,7 +9,7 @@
 
 /* The body of a loop or an arm of a branch, still being written. */
 typedef struct {
-  LS_LIST(LsInstruction) code;
+  LS_LIST(LsVmInstruction) code;
   int work;       /* its instructions, but for those in inner loops */
   double repeats; /* how often it is sure to run */
 } Scope;
@@ -27,7 +27,7 @@ typedef struct {
   LS_LIST(Scope) scopes;
   LS_LIST(Register) registers;
   GHashTable *vars;      /* LsVar -> register */
-  GHashTable *computed;  /* LsInstruction, with `to` unset -> register */
+  GHashTable *computed;  /* LsVmInstruction, with `to` unset -> register */
   GHashTable *constants; /* bits -> register */
   const LsStmt *stmt, *block;
   LsStmts loops;
@@ -63,23 +63,23 @@ static int integer(Compiler *self, gint64 value) {
   return constant(self, (LsValue){.integer = value});
 }
 
-static void emit_at(Compiler *self, int at, LsInstruction instruction) {
+static void emit_at(Compiler *self, int at, LsVmInstruction instruction) {
   ls_list_push(self->arena, &self->scopes.items[at].code, instruction);
   self->scopes.items[at].work++;
   self->bytecode->least_work += self->scopes.items[at].repeats;
 }
 
-static void emit(Compiler *self, LsInstruction instruction) {
+static void emit(Compiler *self, LsVmInstruction instruction) {
   emit_at(self, depth(self), instruction);
 }
 
 static guint hash_instruction(const void *key) {
-  const LsInstruction *instruction = key;
+  const LsVmInstruction *instruction = key;
   return ((instruction->op * 31U + instruction->a) * 8191 + instruction->b) * 8191 + instruction->c;
 }
 
 static gboolean same_instruction(const void *a, const void *b) {
-  return memcmp(a, b, sizeof(LsInstruction)) == 0;
+  return memcmp(a, b, sizeof(LsVmInstruction)) == 0;
 }
 
 static Register join(const Compiler *self, Register facts, int operand) {
@@ -88,7 +88,7 @@ static Register join(const Compiler *self, Register facts, int operand) {
 }
 
 /* The register of an instruction that has no effect and cannot trap. */
-static int compute(Compiler *self, LsInstruction instruction) {
+static int compute(Compiler *self, LsVmInstruction instruction) {
   int known = GPOINTER_TO_INT(g_hash_table_lookup(self->computed, &instruction));
   if (known)
     return known;
@@ -117,16 +117,16 @@ static void append(Compiler *self, Scope scope) {
 
 static void emit_branch(Compiler *self, int condition, Scope then, Scope otherwise) {
   gboolean has_else = otherwise.code.len > 0;
-  emit(self, (LsInstruction){LS_OP_JUMP_UNLESS, .a = condition, .c = then.code.len + has_else});
+  emit(self, (LsVmInstruction){LS_OP_JUMP_UNLESS, .a = condition, .c = then.code.len + has_else});
   append(self, then);
   if (has_else)
-    emit(self, (LsInstruction){LS_OP_JUMP, .c = otherwise.code.len});
+    emit(self, (LsVmInstruction){LS_OP_JUMP, .c = otherwise.code.len});
   append(self, otherwise);
   ls_list_last(self->scopes).work += MAX(then.work, otherwise.work);
 }
 
 static void require(Compiler *self, int condition, const char *message) {
-  emit(self, (LsInstruction){LS_OP_REQUIRE, .a = condition, .c = self->bytecode->troubles.len});
+  emit(self, (LsVmInstruction){LS_OP_REQUIRE, .a = condition, .c = self->bytecode->troubles.len});
   ls_list_push(self->arena, &self->bytecode->troubles,
                (LsTrouble){LS_EXEC_ERROR_FAULT, message, self->stmt});
 }
@@ -162,16 +162,17 @@ static int compile_position(Compiler *self, const LsStorageCode *storage, LsRegi
   for (int at = 0; at <= depth(self); at++) {
     for (int i = 0; i < indices.len; i++) {
       if (self->registers.items[indices.items[i]].depth == at)
-        position = compute(self, (LsInstruction){LS_OP_INDEX, .a = position, .b = indices.items[i],
-                                                 .c = storage->extents.items[i],
-                                                 .d = storage->strides.items[i]});
+        position =
+            compute(self, (LsVmInstruction){LS_OP_INDEX, .a = position, .b = indices.items[i],
+                                            .c = storage->extents.items[i],
+                                            .d = storage->strides.items[i]});
     }
   }
   return position;
 }
 
 /* Completes @access, a load or store, and emits it. */
-static void compile_access(Compiler *self, LsInstruction access, const LsBuffer *buffer,
+static void compile_access(Compiler *self, LsVmInstruction access, const LsBuffer *buffer,
                            LsExprs indices) {
   LsSiteCode code = {
       .site = {.stmt = self->stmt,
@@ -196,7 +197,7 @@ static Scope compile_arm(Compiler *self, const LsExpr *e, int result) {
   open_scope(self, 0);
   int value = compile_expr(self, e);
   self->registers.items[result].from_data |= self->registers.items[value].from_data;
-  emit(self, (LsInstruction){LS_OP_MOVE, result, .a = value});
+  emit(self, (LsVmInstruction){LS_OP_MOVE, result, .a = value});
   return close_scope(self);
 }
 
@@ -227,7 +228,7 @@ static int checked_divisor(Compiler *self, int divisor) {
     return divisor;
   require(self, divisor, "an integer is divided by zero");
   int checked = new_register(self, join(self, (Register){.depth = depth(self)}, divisor));
-  emit(self, (LsInstruction){LS_OP_MOVE, checked, .a = divisor});
+  emit(self, (LsVmInstruction){LS_OP_MOVE, checked, .a = divisor});
   return checked;
 }
 
@@ -240,17 +241,17 @@ static int compile_operation(Compiler *self, const LsExpr *e) {
     int which = e->kind - LS_EXPR_ADD;
     if (e->type.kind == LS_TYPE_INT)
       return compute(self,
-                     (LsInstruction){LS_OP_ADD + which, .a = a, .b = b, .c = 64 - e->type.bits});
+                     (LsVmInstruction){LS_OP_ADD + which, .a = a, .b = b, .c = 64 - e->type.bits});
     if (is_real && (unrounded || e->type.bits >= 32))
-      return compute(self, (LsInstruction){LS_OP_ADD_REAL + which, .a = a, .b = b,
-                                           .c = !unrounded && e->type.bits == 32});
+      return compute(self, (LsVmInstruction){LS_OP_ADD_REAL + which, .a = a, .b = b,
+                                             .c = !unrounded && e->type.bits == 32});
   }
   if (e->kind == LS_EXPR_NOT || (e->kind == LS_EXPR_EQ && !is_real))
-    return compute(self, (LsInstruction){LS_OP_EQUAL, .a = a, .b = b});
+    return compute(self, (LsVmInstruction){LS_OP_EQUAL, .a = a, .b = b});
   if (e->kind >= LS_EXPR_DIV && e->kind <= LS_EXPR_FLOORMOD && !is_real)
     b = checked_divisor(self, b);
   return compute(self,
-                 (LsInstruction){LS_OP_GENERAL, .a = a, .b = b, .c = operation_number(self, e)});
+                 (LsVmInstruction){LS_OP_GENERAL, .a = a, .b = b, .c = operation_number(self, e)});
 }
 
 static gboolean may_trap(const LsExpr *e) {
@@ -274,7 +275,7 @@ static int compile_expr(Compiler *self, const LsExpr *e) {
     return compile_var(self, e);
   case LS_EXPR_LOAD: {
     int result = new_register(self, (Register){.depth = depth(self), .from_data = TRUE});
-    compile_access(self, (LsInstruction){LS_OP_LOAD, .to = result}, e->buffer, e->args);
+    compile_access(self, (LsVmInstruction){LS_OP_LOAD, .to = result}, e->buffer, e->args);
     return result;
   }
   case LS_EXPR_LET:
@@ -307,12 +308,13 @@ static double sure_trips(const Compiler *self, int extent) {
 static void compile_loop(Compiler *self, const LsStmt *loop) {
   int min = compile_expr(self, loop->loop.range.min);
   int extent = compile_expr(self, loop->loop.range.extent);
-  int end = compute(self, (LsInstruction){LS_OP_ADD, .a = min, .b = extent});
+  int end = compute(self, (LsVmInstruction){LS_OP_ADD, .a = min, .b = extent});
   open_scope(self, sure_trips(self, extent));
   int var = new_register(self, join(self, (Register){.depth = depth(self)}, end));
   bind(self, loop->loop.var, var);
   if (self->options->observer && self->options->observer->iterate && ls_loop_is_concurrent(loop)) {
-    emit(self, (LsInstruction){LS_OP_ITERATE, .a = var, .b = min, .c = self->bytecode->loops.len});
+    emit(self,
+         (LsVmInstruction){LS_OP_ITERATE, .a = var, .b = min, .c = self->bytecode->loops.len});
     ls_list_push(self->arena, &self->bytecode->loops, loop);
   }
   ls_list_push(self->arena, &self->loops, loop);
@@ -322,9 +324,9 @@ static void compile_loop(Compiler *self, const LsStmt *loop) {
   self->loop_vars.len--;
   Scope body = ls_list_last(self->scopes);
   emit(self,
-       (LsInstruction){LS_OP_NEXT, var, .b = end, .c = body.code.len + 1, .d = body.work + 1});
+       (LsVmInstruction){LS_OP_NEXT, var, .b = end, .c = body.code.len + 1, .d = body.work + 1});
   body = close_scope(self);
-  emit(self, (LsInstruction){LS_OP_ENTER, var, .a = min, .b = end, .c = body.code.len});
+  emit(self, (LsVmInstruction){LS_OP_ENTER, var, .a = min, .b = end, .c = body.code.len});
   append(self, body);
 }
 
@@ -340,7 +342,7 @@ static void compile_while(Compiler *self, const LsStmt *stmt) {
   int condition = compile_expr(self, stmt->value);
   Scope body = compile_conditional(self, stmt->body);
   int length = ls_list_last(self->scopes).code.len + body.code.len + 2;
-  ls_list_push(self->arena, &body.code, (LsInstruction){LS_OP_JUMP, .c = -length, .d = length});
+  ls_list_push(self->arena, &body.code, (LsVmInstruction){LS_OP_JUMP, .c = -length, .d = length});
   emit_branch(self, condition, body, (Scope){0});
   append(self, close_scope(self));
 }
@@ -352,9 +354,10 @@ static void compile_allocation(Compiler *self, const LsBuffer *buffer) {
   int stride = integer(self, 1);
   for (int i = storage.extents.len - 1; i >= 0; i--) {
     ls_list_insert(self->arena, &storage.strides, 0, stride);
-    stride = compute(self, (LsInstruction){LS_OP_MUL, .a = stride, .b = storage.extents.items[i]});
+    stride =
+        compute(self, (LsVmInstruction){LS_OP_MUL, .a = stride, .b = storage.extents.items[i]});
   }
-  emit(self, (LsInstruction){LS_OP_ALLOCATE, .c = self->bytecode->storages.len});
+  emit(self, (LsVmInstruction){LS_OP_ALLOCATE, .c = self->bytecode->storages.len});
   ls_list_push(self->arena, &self->bytecode->storages, storage);
 }
 
@@ -387,7 +390,7 @@ static void compile_stmt(Compiler *self, const LsStmt *stmt) {
     compile_block(self, stmt);
     break;
   case LS_STMT_STORE: {
-    LsInstruction store = {LS_OP_STORE, .b = compile_expr(self, stmt->store.value)};
+    LsVmInstruction store = {LS_OP_STORE, .b = compile_expr(self, stmt->store.value)};
     compile_access(self, store, stmt->store.buffer, stmt->store.indices);
     break;
   }
@@ -450,7 +453,7 @@ const LsBytecode *ls_compile(LsArena *arena, const LsPlain *plain, const LsArgum
   for (int i = 0; i < arguments->size_vars.len; i++)
     bind(&self, arguments->size_vars.items[i], integer(&self, arguments->size_values.items[i]));
   compile_stmt(&self, plain->body);
-  emit(&self, (LsInstruction){.op = LS_OP_END});
+  emit(&self, (LsVmInstruction){.op = LS_OP_END});
   ls_list_extend(arena, &bytecode->instructions, self.scopes.items[0].code);
   return bytecode;
 }

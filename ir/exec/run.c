@@ -202,7 +202,7 @@ static gboolean access_slowly(Machine *self, const LsSiteCode *code, gint64 posi
   return !is_write || !event.in_bounds || transfer(self, storage, position, value, TRUE);
 }
 
-static inline gboolean access_element(Machine *self, const LsInstruction *at, LsValue *value,
+static inline gboolean access_element(Machine *self, const LsVmInstruction *at, LsValue *value,
                                       gboolean is_write) {
   const LsSiteCode *code = &self->bytecode->sites.items[at->c];
   gint64 position = self->registers[at->a].integer;
@@ -236,7 +236,7 @@ static inline double rounded(double value, gboolean is_single) {
   return is_single ? (float)value : value;
 }
 
-static inline gint64 position_of(const LsValue *r, const LsInstruction *at) {
+static inline gint64 position_of(const LsValue *r, const LsVmInstruction *at) {
   gint64 index = r[at->b].integer;
   if (r[at->a].integer < 0 || index < 0 || index >= r[at->c].integer)
     return -1;
@@ -248,7 +248,7 @@ static void execute(Machine *self) {
   LsObserver *observer = self->options.observer;
   LsValue *r = self->registers;
   gboolean going = TRUE;
-  for (const LsInstruction *at = bytecode->instructions.items; going; at++) {
+  for (const LsVmInstruction *at = bytecode->instructions.items; going; at++) {
     switch (at->op) {
     case LS_OP_ADD:
       r[at->to].integer = wrapped((guint64)r[at->a].integer + r[at->b].integer, at->c);

@@ -7,7 +7,7 @@ static LsAlias compare_addresses(LsAddress a, LsAddress b) {
     return LS_ALIAS_MAYBE;
   if (!a.origin || !b.origin)
     return LS_ALIAS_NO;
-  const LsOrigin *younger = a.origin->birth > b.origin->birth ? a.origin : b.origin;
+  const LsPointerOrigin *younger = a.origin->birth > b.origin->birth ? a.origin : b.origin;
   gboolean are_apart = (a.origin->is_fresh && b.origin->is_fresh) ||
                        (younger->is_fresh && a.origin->birth != b.origin->birth);
   return are_apart ? LS_ALIAS_NO : LS_ALIAS_MAYBE;
@@ -70,9 +70,9 @@ static gboolean are_alike(LsHostCalls calls, int one, int other) {
     return FALSE;
   for (int i = MIN(one, other); i < MAX(one, other); i++) {
     const LsHostCall *call = &calls.items[i];
-    const LsOrigin *changed = call->kind == LS_HOST_WRITE     ? call->source.origin
-                              : call->kind == LS_HOST_FORWARD ? call->result.origin
-                                                              : NULL;
+    const LsPointerOrigin *changed = call->kind == LS_HOST_WRITE     ? call->source.origin
+                                     : call->kind == LS_HOST_FORWARD ? call->result.origin
+                                                                     : NULL;
     if (call->kind == LS_HOST_UNSEEN || changed == a->source.origin || changed == b->source.origin)
       return FALSE;
   }

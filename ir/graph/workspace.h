@@ -10,11 +10,11 @@
 typedef struct {
   int birth;
   gboolean is_fresh;
-} LsOrigin;
+} LsPointerOrigin;
 
 /* origin + offset + rest. Without an origin it is a plain number, and `{0}` is null. */
 typedef struct {
-  const LsOrigin *origin;
+  const LsPointerOrigin *origin;
   gint64 offset;
   const char *rest; /* a part that is not constant, as text that is equal where the values are */
 } LsAddress;

@@ -20,7 +20,7 @@ LsParams ls_te_default_args(LsArena *arena, const LsTeSchedule *schedule) {
   return inputs;
 }
 
-const LsStorage *ls_te_storage(const LsTeLowering *lowering, const LsBuffer *tensor) {
+const LsTensorStorage *ls_te_storage(const LsTeLowering *lowering, const LsBuffer *tensor) {
   for (int i = 0; i < lowering->storage.len; i++)
     if (lowering->storage.items[i].tensor == tensor)
       return &lowering->storage.items[i];
@@ -48,9 +48,9 @@ static LsExprs aligned_strides(LsKnown known, const LsStage *stage, LsExprs shap
   return is_aligned ? strides : (LsExprs){0};
 }
 
-static LsStorage allocate(const LsTePlan *plan, const LsPlacement *placement,
-                          const LsBuffer *tensor) {
-  LsStorage storage = {.tensor = tensor};
+static LsTensorStorage allocate(const LsTePlan *plan, const LsPlacement *placement,
+                                const LsBuffer *tensor) {
+  LsTensorStorage storage = {.tensor = tensor};
   LsBuffer buffer = *tensor;
   buffer.scope = placement->scope;
   buffer.shape = (LsExprs){0};
@@ -68,7 +68,7 @@ static void plan_storage(LsTeLowering *lowering, LsParams args) {
     LS_EACH (tensor, placement->stage->origin->outputs) {
       if (ls_te_is_passed(args, tensor))
         ls_list_push(lowering->arena, &lowering->storage,
-                     (LsStorage){.tensor = tensor, .buffer = tensor, .is_passed = TRUE});
+                     (LsTensorStorage){.tensor = tensor, .buffer = tensor, .is_passed = TRUE});
       else if (ls_placement_has_loops(placement))
         ls_list_push(lowering->arena, &lowering->storage,
                      allocate(lowering->plan, placement, tensor));
@@ -100,7 +100,7 @@ static Guests lower_guests(const LsTeLowering *lowering, LsStageLoop at) {
       continue;
     ls_list_push(lowering->arena, &guests.stmts, lower_stage(lowering, placement));
     LS_EACH (tensor, placement->stage->origin->outputs) {
-      const LsStorage *storage = ls_te_storage(lowering, tensor);
+      const LsTensorStorage *storage = ls_te_storage(lowering, tensor);
       if (!storage->is_passed)
         ls_list_push(lowering->arena, &guests.buffers, storage->buffer);
     }

@@ -9,12 +9,12 @@ typedef struct {
   const LsBuffer *tensor, *buffer;
   LsExprs origin;
   gboolean is_passed;
-} LsStorage;
+} LsTensorStorage;
 
 typedef struct {
   LsArena *arena;
   const LsTePlan *plan;
-  LS_LIST(LsStorage) storage;
+  LS_LIST(LsTensorStorage) storage;
 } LsTeLowering;
 
 typedef enum {
@@ -23,7 +23,7 @@ typedef enum {
   LS_STAGE_UPDATE, /* of a reduction: all but that */
 } LsStagePart;
 
-const LsStorage *ls_te_storage(const LsTeLowering *lowering, const LsBuffer *tensor);
+const LsTensorStorage *ls_te_storage(const LsTeLowering *lowering, const LsBuffer *tensor);
 
 /* @leaves has the position of each of the stage's loops, and @known their ranges. */
 const LsStmt *ls_te_stage_block(const LsTeLowering *lowering, const LsPlacement *placement,

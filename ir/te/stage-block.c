@@ -36,7 +36,7 @@ static const LsExpr *to_storage(LsRewriter *rewriter, const LsExpr *e) {
   e = ls_rewrite_operands(rewriter, e);
   if (e->kind != LS_EXPR_LOAD)
     return e;
-  const LsStorage *storage = ls_te_storage(builder->lowering, e->buffer);
+  const LsTensorStorage *storage = ls_te_storage(builder->lowering, e->buffer);
   LsExprs indices = ls_list_copy(rewriter->arena, e->args);
   for (int i = 0; i < storage->origin.len; i++)
     indices.items[i] = relative_index(builder, indices.items[i], storage->origin.items[i]);

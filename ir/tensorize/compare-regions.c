@@ -6,10 +6,10 @@
 
 typedef struct {
   const LsStmt *ours, *theirs;
-  LsPart part;
+  LsBlockPart part;
 } Lists;
 
-static LsRegions regions_of(const LsStmt *block, LsPart part) {
+static LsRegions regions_of(const LsStmt *block, LsBlockPart part) {
   return part == LS_PART_READS ? block->block.reads : block->block.writes;
 }
 

@@ -62,7 +62,7 @@ typedef enum {
   LS_PART_READS,
   LS_PART_WRITES,
   LS_PART_INIT,
-} LsPart;
+} LsBlockPart;
 
 typedef struct {
   LsId node;        /* a statement, an axis's variable or a buffer; 0 if this side has none */
@@ -72,7 +72,7 @@ typedef struct {
 typedef struct LsMismatch LsMismatch;
 struct LsMismatch {
   LsMismatchKind kind;
-  LsPart part;
+  LsBlockPart part;
   LsExcerpt ours, theirs;
   const LsBuffer *buffer; /* ours, where one is concerned */
   int dimension;          /* of theirs, for a stride */

@@ -8,19 +8,19 @@ static const char *judge(LsArena *arena, const LsFunc *old, const LsFunc *forced
   g_autoptr(LsSolver) solver = ls_solver_new();
   g_autoptr(LsAnalysis) before = ls_analysis_new(solver, old, cancellable);
   g_autoptr(LsAnalysis) after = ls_analysis_new(solver, forced, cancellable);
-  LsComparison comparison = ls_compare(arena, before, after, NULL, span, cancellable);
+  LsJudgement judgement = ls_analyses_judge(arena, before, after, NULL, span, cancellable);
   LsFaults faults =
       ls_faults_introduced(arena, ls_analysis_faults(before), ls_analysis_faults(after));
 
-  const LsDiag *harm = comparison.diag;
+  const LsDiag *harm = judgement.diag;
   if (!harm && faults.len > 0)
     harm = ls_report_fault(arena, &faults.items[0], span);
   if (harm)
     return ls_format(arena, "the rule matters here. With it waived, %s", harm->message);
-  if (comparison.verdict == LS_VERDICT_PROVED)
+  if (judgement.verdict == LS_VERDICT_PROVED)
     return "the step would be safe although TVM refuses it: with the rule waived, the values are "
            "proved the same";
-  if (comparison.verdict == LS_VERDICT_TESTED)
+  if (judgement.verdict == LS_VERDICT_TESTED)
     return "the step may well be safe although TVM refuses it: with the rule waived, seeded inputs "
            "give the same values";
   return NULL;

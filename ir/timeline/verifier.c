@@ -156,18 +156,18 @@ static void check_change(Check *check, const LsFunc *old, const LsFunc *func) {
   LsArena *arena = check->arena;
   const LsStep *step = check->step;
   const LsAnalysis *before = analyse(check, old), *after = analyse(check, func);
-  LsComparison comparison =
-      ls_compare(arena, before, after, step->relayout, step->span, check->cancellable);
-  if (comparison.diag && (has_thread_race(before) || has_thread_race(after)))
-    comparison =
-        (LsComparison){LS_VERDICT_UNKNOWN, .reason = "the values depend on how threads race"};
-  if (comparison.diag)
-    add_diag(check, comparison.diag);
+  LsJudgement judgement =
+      ls_analyses_judge(arena, before, after, step->relayout, step->span, check->cancellable);
+  if (judgement.diag && (has_thread_race(before) || has_thread_race(after)))
+    judgement =
+        (LsJudgement){LS_VERDICT_UNKNOWN, .reason = "the values depend on how threads race"};
+  if (judgement.diag)
+    add_diag(check, judgement.diag);
 
   LsFaults faults =
       ls_faults_introduced(arena, ls_analysis_faults(before), ls_analysis_faults(after));
   const LsDiag *fault = report_faults(check, func, faults, step->span);
-  add_verdict(check, comparison.verdict, comparison.reason);
+  add_verdict(check, judgement.verdict, judgement.reason);
   if (fault && ls_diag_is(fault, "verify/race"))
     add_verdict(check, LS_VERDICT_UNKNOWN,
                 "the values depend on the order of iterations that may run at once");

@@ -111,26 +111,26 @@ static const char *bar_to_proof(const LsAnalysis *analysis) {
   return analysis->model->obstacle;
 }
 
-static LsComparison differs(LsArena *arena, const LsAnalysis *before, const LsAnalysis *after,
-                            const LsDifference *difference, LsSpan span) {
+static LsJudgement differs(LsArena *arena, const LsAnalysis *before, const LsAnalysis *after,
+                           const LsDifference *difference, LsSpan span) {
   LsDiag *diag = ls_report_difference(arena, difference, after->plain, span);
   LsDiag *cause = ls_report_bad_reducer(arena, before->plain, after->plain, span);
   if (cause)
     ls_diag_note(arena, cause, "As a result, %s.", diag->message);
-  return (LsComparison){LS_VERDICT_DIFFERS, diag->message, cause ? cause : diag};
+  return (LsJudgement){LS_VERDICT_DIFFERS, diag->message, cause ? cause : diag};
 }
 
-LsComparison ls_compare(LsArena *arena, const LsAnalysis *before, const LsAnalysis *after,
-                        const LsRelayout *relayout, LsSpan span, GCancellable *cancellable) {
+LsJudgement ls_analyses_judge(LsArena *arena, const LsAnalysis *before, const LsAnalysis *after,
+                              const LsRelayout *relayout, LsSpan span, GCancellable *cancellable) {
   const LsTrouble *trouble = after->plain->trouble ? after->plain->trouble : before->plain->trouble;
   if (trouble)
-    return (LsComparison){LS_VERDICT_UNKNOWN, .reason = ls_strdup(arena, trouble->message)};
+    return (LsJudgement){LS_VERDICT_UNKNOWN, .reason = ls_strdup(arena, trouble->message)};
   if (!params_correspond(before->plain, after->plain, relayout))
-    return (LsComparison){LS_VERDICT_UNKNOWN, .reason = "the parameters are not the same"};
+    return (LsJudgement){LS_VERDICT_UNKNOWN, .reason = "the parameters are not the same"};
 
   if (!relayout && before->faults.len == 0 &&
       ls_func_equal(before->plain->func, after->plain->func) && !after->plain->has_meaning)
-    return (LsComparison){LS_VERDICT_PROVED, .reason = "the same program"};
+    return (LsJudgement){LS_VERDICT_PROVED, .reason = "the same program"};
 
   g_autoptr(LsArena) scratch = ls_arena_new();
   const char *proviso =
@@ -143,8 +143,8 @@ LsComparison ls_compare(LsArena *arena, const LsAnalysis *before, const LsAnalys
     no_proof = ls_solver_end(after->solver) ? "no proof was found" : "a proof would take too long";
   }
   if (proof.holds)
-    return (LsComparison){LS_VERDICT_PROVED,
-                          .reason = ls_format(arena, "the same values for all inputs%s", proviso)};
+    return (LsJudgement){LS_VERDICT_PROVED,
+                         .reason = ls_format(arena, "the same values for all inputs%s", proviso)};
 
   LsTrial trial =
       ls_trial_run(scratch, before->plain, after->plain, relayout, proof.sizes, cancellable);
@@ -156,10 +156,10 @@ LsComparison ls_compare(LsArena *arena, const LsAnalysis *before, const LsAnalys
     return differs(arena, before, after, &lost, span);
   }
   if (trial.obstacle)
-    return (LsComparison){LS_VERDICT_UNKNOWN,
-                          .reason = ls_format(arena, "%s, and %s", no_proof, trial.obstacle)};
-  return (LsComparison){LS_VERDICT_TESTED,
-                        .reason = ls_format(arena, "the same values%s on seeded inputs%s; %s",
-                                            trial.is_exact ? "" : ", up to rounding,", proviso,
-                                            no_proof)};
+    return (LsJudgement){LS_VERDICT_UNKNOWN,
+                         .reason = ls_format(arena, "%s, and %s", no_proof, trial.obstacle)};
+  return (LsJudgement){LS_VERDICT_TESTED,
+                       .reason =
+                           ls_format(arena, "the same values%s on seeded inputs%s; %s",
+                                     trial.is_exact ? "" : ", up to rounding,", proviso, no_proof)};
 }

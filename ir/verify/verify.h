@@ -24,9 +24,9 @@ typedef struct {
   LsVerdict verdict;
   const char *reason; /* what it rests on, or what stood in the way */
   LsDiag *diag;       /* for LS_VERDICT_DIFFERS */
-} LsComparison;
+} LsJudgement;
 
 /* Compares the outputs, taking the iterations of every loop in order. Both analyses must come from
  * one solver. @relayout may be NULL. */
-LsComparison ls_compare(LsArena *arena, const LsAnalysis *before, const LsAnalysis *after,
-                        const LsRelayout *relayout, LsSpan span, GCancellable *cancellable);
+LsJudgement ls_analyses_judge(LsArena *arena, const LsAnalysis *before, const LsAnalysis *after,
+                              const LsRelayout *relayout, LsSpan span, GCancellable *cancellable);

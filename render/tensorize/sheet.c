@@ -65,8 +65,8 @@ static gboolean lies_on(const LsMismatch *mismatch, Side ours, Side theirs) {
                              : theirs.node && mismatch->theirs.node == theirs.node;
 }
 
-static void add_row(const Builder *builder, LsSheetRows *rows, int depth, LsPart part, Side ours,
-                    Side theirs) {
+static void add_row(const Builder *builder, LsSheetRows *rows, int depth, LsBlockPart part,
+                    Side ours, Side theirs) {
   if (!ours.text && !theirs.text)
     return;
   const char *our_text = ours.text ? ours.text : "", *their_text = theirs.text ? theirs.text : "";
@@ -125,7 +125,7 @@ static const char *spell_regions(LsArena *arena, const char *verb, LsRegions reg
   return ls_format(arena, "%s(%s)", verb, ls_strings_join(arena, texts, ", "));
 }
 
-static const char *spell_part(LsArena *arena, const LsStmt *stmt, LsPart part) {
+static const char *spell_part(LsArena *arena, const LsStmt *stmt, LsBlockPart part) {
   const LsBlock *block = &stmt->block;
   if (part == LS_PART_ITSELF)
     return spell_stmt(arena, stmt);
@@ -141,11 +141,11 @@ static const char *spell_part(LsArena *arena, const LsStmt *stmt, LsPart part) {
   return part == LS_PART_WRITES ? spell_regions(arena, "writes", block->writes) : NULL;
 }
 
-static Side stmt_side(LsArena *arena, const LsStmt *stmt, LsPart part) {
+static Side stmt_side(LsArena *arena, const LsStmt *stmt, LsBlockPart part) {
   return stmt ? (Side){stmt->id, spell_part(arena, stmt, part)} : (Side){0};
 }
 
-static void add_part(const Builder *builder, LsStmtPair pair, LsPart part) {
+static void add_part(const Builder *builder, LsStmtPair pair, LsBlockPart part) {
   add_row(builder, &builder->sheet->code, pair.depth + (part != LS_PART_ITSELF), part,
           stmt_side(builder->arena, pair.ours, part), stmt_side(builder->arena, pair.theirs, part));
 }
@@ -182,7 +182,7 @@ static void add_statement(const Builder *builder, LsStmtPair pair) {
     if (axes.ours && axes.theirs)
       add_names(builder, axes.ours->var->name, axes.theirs->var->name);
   }
-  for (LsPart part = LS_PART_PREDICATE; part <= LS_PART_INIT; part++)
+  for (LsBlockPart part = LS_PART_PREDICATE; part <= LS_PART_INIT; part++)
     add_part(builder, pair, part);
 }
 

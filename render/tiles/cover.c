@@ -107,7 +107,7 @@ typedef struct {
  * A condition on data is taken to hold. */
 static gboolean may_hold(LsFormulas conditions, const LsBounds *slots, int *doubt) {
   LS_EACH (condition, conditions) {
-    LsReach reach = ls_formula_reach(condition, slots);
+    LsFormulaReach reach = ls_formula_reach(condition, slots);
     if (reach.series.first == 0 && reach.series.last == 0)
       return FALSE;
     if (reach.series.first <= 0 && !ls_formula_is_opaque(condition) && *doubt < 0)
@@ -143,7 +143,7 @@ static gboolean fills_box(const Sweep *self, const LsSeries *axes, guint64 varyi
  * exact, and sets @doubt to its widest slot; or returns -1. */
 static int find_box(Sweep *self, LsSeries *axes, int *doubt) {
   LsFormulas indices = self->access->indices;
-  LsReach reaches[LS_TOUR_MAX_RANK];
+  LsFormulaReach reaches[LS_TOUR_MAX_RANK];
   guint64 varying = 0, shared = 0;
   gboolean is_exact = TRUE;
   for (int i = 0; i < indices.len; i++) {
@@ -151,7 +151,7 @@ static int find_box(Sweep *self, LsSeries *axes, int *doubt) {
     axes[i] = reaches[i].series;
     if (ls_formula_is_opaque(indices.items[i])) {
       self->cover->is_loose = TRUE;
-      reaches[i] = (LsReach){.is_exact = TRUE};
+      reaches[i] = (LsFormulaReach){.is_exact = TRUE};
     }
     shared |= varying & reaches[i].varying;
     varying |= reaches[i].varying;
@@ -251,14 +251,14 @@ void ls_cover_add(LsArena *arena, LsCover *cover, const LsTour *tour,
   sweep(&self, MAX_HALVINGS);
 }
 
-LsTouch *ls_tour_touches(LsArena *arena, const LsTour *tour, const LsTourStop *stop) {
-  LsTouch *touches = ls_new_array(arena, LsTouch, tour->buffers.len);
+LsTouched *ls_tour_touches(LsArena *arena, const LsTour *tour, const LsTourStop *stop) {
+  LsTouched *touches = ls_new_array(arena, LsTouched, tour->buffers.len);
   for (int i = stop->first; i < stop->end; i++) {
     const LsTourStatement *statement = &tour->statements.items[i];
     LsBounds slots[LS_MAX_SLOTS];
     ls_tour_slots(statement, stop->n_stepped, stop->values, slots);
     LS_EACH (access, statement->accesses) {
-      LsTouch *touch = &touches[access.buffer];
+      LsTouched *touch = &touches[access.buffer];
       ls_cover_add(arena, access.is_write ? &touch->writes : &touch->reads, tour, statement,
                    &access, slots);
     }
@@ -306,7 +306,7 @@ static void find_iterations(Tracer *self) {
     return;
   for (int i = self->from->indices.len - 1; i >= 0; i--) {
     const LsFormula *index = self->from->indices.items[i];
-    LsReach reach = ls_formula_reach(index, self->slots);
+    LsFormulaReach reach = ls_formula_reach(index, self->slots);
     LsSeries wanted = self->target.axes[i];
     LsSeries common = ls_series_clip(wanted, (LsBounds){reach.series.first, reach.series.last});
     if (common.first > common.last)

@@ -32,10 +32,10 @@ const char *ls_cover_text(LsArena *arena, const LsCover *cover);
 
 typedef struct {
   LsCover reads, writes;
-} LsTouch;
+} LsTouched;
 
 /* One for each buffer of the tour. */
-LsTouch *ls_tour_touches(LsArena *arena, const LsTour *tour, const LsTourStop *stop);
+LsTouched *ls_tour_touches(LsArena *arena, const LsTour *tour, const LsTourStop *stop);
 
 /* For each buffer, the elements that @element of @buffer is computed from, through every stage.
  * For an input, the elements that are computed from it. A buffer that is allocated inside a loop

@@ -238,37 +238,37 @@ LsSeries ls_series_clip(LsSeries series, LsBounds bounds) {
   return series;
 }
 
-static LsReach only(gint64 value) {
-  return (LsReach){{value, value, 1}, TRUE, 0, -1};
+static LsFormulaReach only(gint64 value) {
+  return (LsFormulaReach){{value, value, 1}, TRUE, 0, -1};
 }
 
-static gboolean is_single(LsReach reach) {
+static gboolean is_single(LsFormulaReach reach) {
   return reach.series.first == reach.series.last;
 }
 
-static gint64 width_of(LsReach reach) {
+static gint64 width_of(LsFormulaReach reach) {
   return reach.series.last - reach.series.first;
 }
 
 /* @series, as a function of what @from depends on. */
-static LsReach derived(LsReach from, LsSeries series, gboolean is_exact) {
+static LsFormulaReach derived(LsFormulaReach from, LsSeries series, gboolean is_exact) {
   if (series.first == series.last)
     return only(series.first);
-  return (LsReach){series, is_exact && from.is_exact, from.varying, from.widest};
+  return (LsFormulaReach){series, is_exact && from.is_exact, from.varying, from.widest};
 }
 
 /* What @a and @b depend on together. */
-static LsReach both(LsReach a, LsReach b) {
+static LsFormulaReach both(LsFormulaReach a, LsFormulaReach b) {
   gboolean a_is_wider = b.widest < 0 || (a.widest >= 0 && width_of(a) > width_of(b));
-  return (LsReach){a.series, a.is_exact && b.is_exact && !(a.varying & b.varying),
-                   a.varying | b.varying, a_is_wider ? a.widest : b.widest};
+  return (LsFormulaReach){a.series, a.is_exact && b.is_exact && !(a.varying & b.varying),
+                          a.varying | b.varying, a_is_wider ? a.widest : b.widest};
 }
 
-static LsReach anything(LsReach from) {
+static LsFormulaReach anything(LsFormulaReach from) {
   return derived(from, (LsSeries){-LIMIT, LIMIT, 1}, FALSE);
 }
 
-static LsReach scaled(LsReach reach, gint64 factor) {
+static LsFormulaReach scaled(LsFormulaReach reach, gint64 factor) {
   gint64 first, last, step;
   if (!scale_within_limit(reach.series.first, factor, &first) ||
       !scale_within_limit(reach.series.last, factor, &last) ||
@@ -277,7 +277,7 @@ static LsReach scaled(LsReach reach, gint64 factor) {
   return derived(reach, (LsSeries){MIN(first, last), MAX(first, last), ABS(step)}, TRUE);
 }
 
-static LsReach added(LsReach a, LsReach b) {
+static LsFormulaReach added(LsFormulaReach a, LsFormulaReach b) {
   LsSeries sum = {a.series.first + b.series.first, a.series.last + b.series.last,
                   is_single(a) ? b.series.step : a.series.step};
   if (sum.first <= -LIMIT || sum.last >= LIMIT)
@@ -291,14 +291,14 @@ static LsReach added(LsReach a, LsReach b) {
                  sum.step == fine.step && coarse <= fine.last - fine.first + fine.step);
 }
 
-static LsReach quotient(LsReach a, gint64 divisor) {
+static LsFormulaReach quotient(LsFormulaReach a, gint64 divisor) {
   gboolean keeps_step = a.series.step % divisor == 0;
   LsSeries series = {ls_floor_div(a.series.first, divisor), ls_floor_div(a.series.last, divisor),
                      keeps_step ? a.series.step / divisor : 1};
   return derived(a, series, keeps_step || a.series.step < divisor);
 }
 
-static LsReach modulus(LsReach a, gint64 divisor) {
+static LsFormulaReach modulus(LsFormulaReach a, gint64 divisor) {
   gint64 first = ls_floor_mod(a.series.first, divisor);
   if (first + width_of(a) < divisor)
     return derived(a, (LsSeries){first, first + width_of(a), a.series.step}, TRUE);
@@ -307,7 +307,7 @@ static LsReach modulus(LsReach a, gint64 divisor) {
                  ls_series_count(a.series) >= divisor / step);
 }
 
-static LsReach divided(LsExprKind kind, LsReach a, LsReach b) {
+static LsFormulaReach divided(LsExprKind kind, LsFormulaReach a, LsFormulaReach b) {
   gboolean truncates = kind == LS_EXPR_DIV || kind == LS_EXPR_MOD;
   gboolean is_quotient = kind == LS_EXPR_DIV || kind == LS_EXPR_FLOORDIV;
   gint64 divisor = b.series.first;
@@ -320,7 +320,7 @@ static LsReach divided(LsExprKind kind, LsReach a, LsReach b) {
   return anything(a);
 }
 
-static LsReach multiplied(LsReach a, LsReach b) {
+static LsFormulaReach multiplied(LsFormulaReach a, LsFormulaReach b) {
   if (is_single(a) || is_single(b))
     return is_single(a) ? scaled(b, a.series.first) : scaled(a, b.series.first);
   LsSeries low = scaled(a, b.series.first).series, high = scaled(a, b.series.last).series;
@@ -328,7 +328,7 @@ static LsReach multiplied(LsReach a, LsReach b) {
                  FALSE);
 }
 
-static LsReach least(LsReach a, LsReach b) {
+static LsFormulaReach least(LsFormulaReach a, LsFormulaReach b) {
   if (a.series.last <= b.series.first || b.series.last <= a.series.first)
     return a.series.last <= b.series.first ? a : b;
   LsSeries series = {MIN(a.series.first, b.series.first), MIN(a.series.last, b.series.last), 1};
@@ -336,22 +336,22 @@ static LsReach least(LsReach a, LsReach b) {
                  (is_single(a) || is_single(b)) && a.series.step == 1 && b.series.step == 1);
 }
 
-static LsReach either(LsReach condition, LsReach a, LsReach b) {
+static LsFormulaReach either(LsFormulaReach condition, LsFormulaReach a, LsFormulaReach b) {
   if (is_single(condition))
     return condition.series.first ? a : b;
   LsSeries hull = {MIN(a.series.first, b.series.first), MAX(a.series.last, b.series.last), 1};
-  LsReach from = both(both(a, b), condition);
+  LsFormulaReach from = both(both(a, b), condition);
   from.widest = condition.widest >= 0 ? condition.widest : from.widest;
   return derived(from, hull, FALSE);
 }
 
-static LsReach truth(LsReach from, gboolean may_hold, gboolean may_fail) {
+static LsFormulaReach truth(LsFormulaReach from, gboolean may_hold, gboolean may_fail) {
   return derived(from, (LsSeries){!may_fail, may_hold, 1}, FALSE);
 }
 
-static LsReach reach_of_operation(const LsFormula *formula, const LsBounds *slots) {
-  LsReach a = ls_formula_reach(formula->operands[0], slots);
-  LsReach b = formula->operands[1] ? ls_formula_reach(formula->operands[1], slots) : only(0);
+static LsFormulaReach reach_of_operation(const LsFormula *formula, const LsBounds *slots) {
+  LsFormulaReach a = ls_formula_reach(formula->operands[0], slots);
+  LsFormulaReach b = formula->operands[1] ? ls_formula_reach(formula->operands[1], slots) : only(0);
   switch (formula->kind) {
   case LS_EXPR_MUL:
     return multiplied(a, b);
@@ -373,7 +373,7 @@ static LsReach reach_of_operation(const LsFormula *formula, const LsBounds *slot
   }
 }
 
-LsReach ls_formula_reach(const LsFormula *formula, const LsBounds *slots) {
+LsFormulaReach ls_formula_reach(const LsFormula *formula, const LsBounds *slots) {
   switch (formula->kind) {
   case LS_EXPR_OPAQUE:
     return anything(only(0));
@@ -381,10 +381,10 @@ LsReach ls_formula_reach(const LsFormula *formula, const LsBounds *slots) {
     LsBounds bounds = slots[formula->slot];
     if (bounds.min == bounds.max)
       return only(bounds.min);
-    return (LsReach){{bounds.min, bounds.max, 1}, TRUE, formula->slots, formula->slot};
+    return (LsFormulaReach){{bounds.min, bounds.max, 1}, TRUE, formula->slots, formula->slot};
   }
   case LS_EXPR_ADD: {
-    LsReach sum = only(formula->constant);
+    LsFormulaReach sum = only(formula->constant);
     LS_EACH (term, formula->terms)
       sum = added(sum, scaled(ls_formula_reach(term.atom, slots), term.factor));
     return sum;

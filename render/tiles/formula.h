@@ -19,7 +19,7 @@ typedef struct {
   gboolean is_exact; /* and no other */
   guint64 varying;   /* the slots that it depends on, of those that hold several values */
   int widest;        /* the one of them that spreads it most; -1 if narrowing none would help */
-} LsReach;
+} LsFormulaReach;
 
 typedef struct LsFormula LsFormula;
 typedef LS_LIST(const LsFormula *) LsFormulas;
@@ -42,7 +42,7 @@ const LsFormula *ls_formula_add(LsArena *arena, const LsFormula *a, gint64 facto
 const LsFormula *ls_formula_less(LsArena *arena, const LsFormula *a, const LsFormula *b);
 const LsFormula *ls_formula_not(LsArena *arena, const LsFormula *condition);
 
-LsReach ls_formula_reach(const LsFormula *formula, const LsBounds *slots);
+LsFormulaReach ls_formula_reach(const LsFormula *formula, const LsBounds *slots);
 
 /* A bit for each slot that it mentions. */
 guint64 ls_formula_slots(const LsFormula *formula);

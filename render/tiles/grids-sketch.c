@@ -309,7 +309,7 @@ static const char *caption_of(const Artist *self, const LsGrid *grid) {
                                           lit)
                             : NULL;
   }
-  const LsTouch *touch = &self->grids->touches[grid->buffer];
+  const LsTouched *touch = &self->grids->touches[grid->buffer];
   if (touch->writes.touched.len)
     return cover_words(self->arena, "writes", &touch->writes);
   return touch->reads.touched.len ? cover_words(self->arena, "reads", &touch->reads) : NULL;
@@ -425,7 +425,7 @@ static void draw_grid(Artist *self, const LsGrid *grid) {
     add_stroke(self, LS_STROKE_OUTLINE, (LsGraphBox){box.x, box.y, box.width + 1, box.height + 1},
                self->palette->line, 1);
 
-  const LsTouch *touch = &self->grids->touches[grid->buffer];
+  const LsTouched *touch = &self->grids->touches[grid->buffer];
   Boxes covered = self->lit ? draw_lit(self, grid) : draw_touch(self, grid, &touch->reads, FALSE);
   if (!self->lit)
     ls_list_extend(self->arena, &covered, draw_touch(self, grid, &touch->writes, TRUE));

@@ -235,7 +235,7 @@ static void choose_grain(LsGridAxis *axis) {
 
 /* Where the stop touches the buffer, or else where the tile in the same loops does. */
 static void find_focus(const LsGrids *self, LsGrid *grid) {
-  const LsTouch *touch = &self->touches[grid->buffer];
+  const LsTouched *touch = &self->touches[grid->buffer];
   const LsCover *cover = touch->writes.touched.len ? &touch->writes : &touch->reads;
   const LsTourStatement *statement = grid->tiler.statement;
   LsBounds slots[LS_MAX_SLOTS] = {0};

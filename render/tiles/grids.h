@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
   const LsTour *tour;
   LsTourStop stop;
-  const LsTouch *touches; /* for each buffer of the tour */
+  const LsTouched *touches; /* for each buffer of the tour */
   LS_LIST(LsGrid) grids;
   int n_left_out;
   double width, height;

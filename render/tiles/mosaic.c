@@ -163,7 +163,7 @@ static void search(Search *self) {
     const LsFormula *index = self->tiler.access->indices.items[i];
     if (ls_formula_is_opaque(index))
       continue;
-    LsReach reach = ls_formula_reach(index, self->origins);
+    LsFormulaReach reach = ls_formula_reach(index, self->origins);
     origin = origin * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) + (guint64)reach.series.first;
     if (reach.varying && reach.series.last - reach.series.first < self->windows[i].grain)
       merged |= 1U << i;

@@ -46,13 +46,13 @@ static LsFocus focus_on(const LsTimeline *timeline, int step, const char *name) 
   return focus;
 }
 
-static LsTrial try_move(const char *script, int step, const char *node, const char *move,
-                        LsStrings values) {
+static LsMoveTrial try_move(const char *script, int step, const char *node, const char *move,
+                            LsStrings values) {
   LsFocus focus = focus_on(keep(ls_test_load(script)), step, node);
   return ls_move_try(arena, &focus, move, values);
 }
 
-static void assert_ends_with(LsTrial trial, const char *end) {
+static void assert_ends_with(LsMoveTrial trial, const char *end) {
   g_assert_cmpstr(trial.refusal, ==, NULL);
   const char *text = trial.timeline->source->text;
   g_assert_cmpstr(text + strlen(text) - strlen(end), ==, end);
@@ -79,8 +79,9 @@ static void test_fetches_handles(void) {
 }
 
 static void test_names_the_function(void) {
-  LsTrial trial = try_move(MATMUL "plan = tir.Schedule(tvm.IRModule({'a': matmul, 'b': matmul}))\n",
-                           0, "C", "cache_write", VALUES("C", "local"));
+  LsMoveTrial trial =
+      try_move(MATMUL "plan = tir.Schedule(tvm.IRModule({'a': matmul, 'b': matmul}))\n", 0, "C",
+               "cache_write", VALUES("C", "local"));
   assert_ends_with(
       trial, "C_local = plan.cache_write(plan.get_block(\"C\", func_name=\"b\"), 0, \"local\")\n");
 }
@@ -100,7 +101,7 @@ static void test_creates_the_schedule(void) {
   const LsTimeline *computes =
       keep(ls_load_text("a.py", "from tvm import te\n" COMPUTES, -1, NULL, NULL));
   LsFocus focus = focus_on(computes, 0, "Y");
-  LsTrial trial = ls_move_try(arena, &focus, "compute_inline", NO_VALUES);
+  LsMoveTrial trial = ls_move_try(arena, &focus, "compute_inline", NO_VALUES);
   assert_ends_with(trial, "sch = tvm.s_tir.Schedule(te.create_prim_func([X, "
                           "Z]))\nsch.compute_inline(sch.get_sblock(\"Y\"))\n");
   g_assert_true(g_str_has_prefix(trial.timeline->source->text, "from tvm import te\nimport tvm\n"));
@@ -136,7 +137,7 @@ static void test_stays_in_a_function(void) {
 static void test_warns_of_later_lines(void) {
   const char *script =
       SCHEDULED "i, j, k = plan.get_loops('C')\nplan.parallel(i)\nplan.vectorize(j)\n";
-  LsTrial trial = try_move(script, 1, "j", "split", VALUES("None, 4"));
+  LsMoveTrial trial = try_move(script, 1, "j", "split", VALUES("None, 4"));
   g_assert_cmpstr(trial.refusal, ==, NULL);
   g_assert_cmpint(trial.step, ==, 2);
   g_assert_true(g_str_has_prefix(trial.caveat, "line 13 would then fail: "));

@@ -29,7 +29,7 @@ static int buffer_called(const LsTour *tour, const char *name) {
 /* What the stop touches, as in "A[0:8] B=[0:4]", with `=` for what it writes. */
 static const char *stop_summary(LsArena *arena, const LsTour *tour, gint64 index) {
   LsTourStop stop = ls_tour_stop(tour, index);
-  const LsTouch *touches = ls_tour_touches(arena, tour, &stop);
+  const LsTouched *touches = ls_tour_touches(arena, tour, &stop);
   LsStrings parts = {0};
   for (int i = 0; i < tour->buffers.len; i++) {
     gboolean is_written = touches[i].writes.touched.len > 0;
@@ -258,7 +258,7 @@ static const char *random_script(LsArena *arena, GRand *random) {
 static gboolean compare_stop(Recorder *recorder, gint64 index, const char *script) {
   const LsTour *tour = recorder->tour;
   LsTourStop stop = ls_tour_stop(tour, index);
-  const LsTouch *touches = ls_tour_touches(recorder->arena, tour, &stop);
+  const LsTouched *touches = ls_tour_touches(recorder->arena, tour, &stop);
   gboolean is_exact = TRUE;
   for (int i = 0; i < 2 * tour->buffers.len; i++) {
     const LsCover *cover = i % 2 ? &touches[i / 2].writes : &touches[i / 2].reads;

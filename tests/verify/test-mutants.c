@@ -96,7 +96,8 @@ static void test_mutants(const void *path) {
     g_autoptr(LsArena) arena = ls_arena_new();
     const LsFunc *func = mutant(arena, scheduled, number);
     g_autoptr(LsAnalysis) analysis = ls_analysis_new(solver, func ? func : scheduled, NULL);
-    LsVerdict verdict = ls_compare(arena, original, analysis, NULL, (LsSpan){0}, NULL).verdict;
+    LsVerdict verdict =
+        ls_analyses_judge(arena, original, analysis, NULL, (LsSpan){0}, NULL).verdict;
     if (!func) {
       g_assert_cmpstr(ls_verdict_name(verdict), ==, "proved");
       break;

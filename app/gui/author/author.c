@@ -146,7 +146,7 @@ static void on_previewed(void *owner, void *request) {
   self->previewed = request;
   ls_job_cancel(&self->verifying);
   g_signal_emit_by_name(self, "preview-changed");
-  const LsTrial *trial = self->previewed ? &self->previewed->preview.trial : NULL;
+  const LsMoveTrial *trial = self->previewed ? &self->previewed->preview.trial : NULL;
   if (!trial || trial->refusal)
     return;
   LsArena *arena = ls_arena_new_holding((LsTimeline *)trial->timeline);
@@ -185,7 +185,7 @@ const LsMovePreview *ls_author_get_preview(LsAuthor *self) {
 
 static void on_tried(void *owner, void *request) {
   LsAuthor *self = owner;
-  const LsTrial *trial = &((Request *)request)->preview.trial;
+  const LsMoveTrial *trial = &((Request *)request)->preview.trial;
   if (!trial->refusal)
     ls_document_apply_edits(self->document, trial->edits, trial->step);
 }

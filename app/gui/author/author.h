@@ -31,7 +31,7 @@ LsAttachPoints ls_author_get_refused_points(LsAuthor *self);
 gboolean ls_author_is_searching(LsAuthor *self);
 
 typedef struct {
-  LsTrial trial;
+  LsMoveTrial trial;
   LsDiffRows rows;                    /* in one column */
   const char *detail;                 /* of an attach point, or NULL */
   const LsVerification *verification; /* NULL until it is known */

@@ -25,7 +25,7 @@ typedef struct {
   const LsLesson *lesson;
   const LsFigure *figure;
   const char *script;
-  LsDrawing drawing;
+  LsFigureDrawing drawing;
   const LsGraphLayout *layout;
 } Work;
 
@@ -144,13 +144,13 @@ static void work(LsArena *arena, void *data, GCancellable *cancellable) {
     job->layout = ls_graph_lay_out(arena, job->drawing.picture,
                                    &(LsGraphOptions){.cancellable = cancellable}, &error);
   if (error)
-    job->drawing = (LsDrawing){ls_strdup(arena, error->message)};
+    job->drawing = (LsFigureDrawing){ls_strdup(arena, error->message)};
 }
 
 static void on_drawn(void *owner, void *data) {
   LsFigureView *self = owner;
   self->shown = data;
-  LsDrawing drawing = self->shown->drawing;
+  LsFigureDrawing drawing = self->shown->drawing;
   if (drawing.obstacle)
     ls_label_set_message(self->obstacle, drawing.obstacle);
   gtk_widget_set_visible(GTK_WIDGET(self->obstacle), drawing.obstacle != NULL);
@@ -169,7 +169,7 @@ static void on_drawn(void *owner, void *data) {
 /* The learner's is the one on view, which is the last that could be read. */
 static const char *choose_script(LsFigureView *self) {
   const LsLesson *lesson = self->request.lesson;
-  LsSubject subject = self->request.figure->subject;
+  LsLessonSubject subject = self->request.figure->subject;
   if (subject != LS_SUBJECT_YOURS)
     return subject == LS_SUBJECT_START ? lesson->start.text : lesson->solution.text;
   const LsTimeline *timeline = ls_document_get_timeline(self->document);

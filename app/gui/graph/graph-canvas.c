@@ -28,7 +28,7 @@ struct _LsGraphCanvas {
   GtkWidget parent_instance;
   const LsPicture *picture;
   const LsGraphLayout *layout;
-  LsPatches *patches;
+  LsPaintedPatches *patches;
   GskRenderNode *legend; /* NULL until it is needed */
   GArray *selected;
   GHashTable *found;

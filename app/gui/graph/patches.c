@@ -10,7 +10,7 @@ typedef struct {
   GskRenderNode *node;
 } Patch;
 
-struct LsPatches {
+struct LsPaintedPatches {
   LsGraphLook look;
   LsGraphBox view;
   GArray *kept;
@@ -43,25 +43,25 @@ static void clear_patch(void *patch) {
   gsk_render_node_unref(((Patch *)patch)->node);
 }
 
-LsPatches *ls_patches_new(void) {
-  LsPatches *patches = g_new0(LsPatches, 1);
+LsPaintedPatches *ls_patches_new(void) {
+  LsPaintedPatches *patches = g_new0(LsPaintedPatches, 1);
   patches->kept = g_array_new(FALSE, FALSE, sizeof(Patch));
   g_array_set_clear_func(patches->kept, clear_patch);
   return patches;
 }
 
-void ls_patches_free(LsPatches *patches) {
+void ls_patches_free(LsPaintedPatches *patches) {
   ls_patches_clear(patches);
   g_array_unref(patches->kept);
   g_free(patches);
 }
 
-void ls_patches_clear(LsPatches *patches) {
+void ls_patches_clear(LsPaintedPatches *patches) {
   g_array_set_size(patches->kept, 0);
   g_clear_handle_id(&patches->idle, g_source_remove);
 }
 
-static GskRenderNode *find_patch(const LsPatches *patches, LsGraphBox area) {
+static GskRenderNode *find_patch(const LsPaintedPatches *patches, LsGraphBox area) {
   for (guint i = 0; i < patches->kept->len; i++) {
     const Patch *patch = &g_array_index(patches->kept, Patch, i);
     if (patch->area.x == area.x && patch->area.y == area.y)
@@ -70,13 +70,13 @@ static GskRenderNode *find_patch(const LsPatches *patches, LsGraphBox area) {
   return NULL;
 }
 
-static GskRenderNode *add_patch(LsPatches *patches, LsGraphBox area) {
+static GskRenderNode *add_patch(LsPaintedPatches *patches, LsGraphBox area) {
   Patch patch = {area, ls_graph_look_paint(patches->look, area)};
   g_array_append_val(patches->kept, patch);
   return patch.node;
 }
 
-static void drop_distant(LsPatches *patches, LsGraphBox view) {
+static void drop_distant(LsPaintedPatches *patches, LsGraphBox view) {
   LsGraphBox near = ls_graph_box_grown(view, 2 * SIDE);
   for (guint i = patches->kept->len; i-- > 0;)
     if (!ls_graph_boxes_meet(near, g_array_index(patches->kept, Patch, i).area))
@@ -102,7 +102,7 @@ static Areas areas_in(LsArena *arena, LsGraphLook look, LsGraphBox view) {
 
 /* One patch at a time, so that a frame need not wait for more. */
 static gboolean paint_ahead(void *data) {
-  LsPatches *patches = data;
+  LsPaintedPatches *patches = data;
   g_autoptr(LsArena) arena = ls_arena_new();
   Areas near = areas_in(arena, patches->look, ls_graph_box_grown(patches->view, SIDE));
   LS_EACH (area, near)
@@ -114,7 +114,7 @@ static gboolean paint_ahead(void *data) {
   return G_SOURCE_REMOVE;
 }
 
-void ls_patches_paint(LsPatches *patches, GtkSnapshot *snapshot, LsGraphLook look,
+void ls_patches_paint(LsPaintedPatches *patches, GtkSnapshot *snapshot, LsGraphLook look,
                       LsGraphBox view) {
   if (look.palette != patches->look.palette || look.scale.x != patches->look.scale.x ||
       look.pixel_ratio != patches->look.pixel_ratio)

@@ -18,13 +18,14 @@ typedef struct {
  */
 GskRenderNode *ls_graph_look_paint(LsGraphLook look, LsGraphBox area);
 
-typedef struct LsPatches LsPatches;
+typedef struct LsPaintedPatches LsPaintedPatches;
 
-LsPatches *ls_patches_new(void);
-void ls_patches_free(LsPatches *patches);
+LsPaintedPatches *ls_patches_new(void);
+void ls_patches_free(LsPaintedPatches *patches);
 
 /* Must be called before the picture is freed. */
-void ls_patches_clear(LsPatches *patches);
+void ls_patches_clear(LsPaintedPatches *patches);
 
 /* Covers @view, which is a part of the scaled picture and stands at the origin of @snapshot. */
-void ls_patches_paint(LsPatches *patches, GtkSnapshot *snapshot, LsGraphLook look, LsGraphBox view);
+void ls_patches_paint(LsPaintedPatches *patches, GtkSnapshot *snapshot, LsGraphLook look,
+                      LsGraphBox view);

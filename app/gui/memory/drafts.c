@@ -60,7 +60,7 @@ void ls_draft_slot_free(LsDraftSlot *slot) {
   g_free(slot);
 }
 
-void ls_draft_slot_write(LsDraftSlot *slot, const LsDraft *draft) {
+void ls_draft_slot_write(LsDraftSlot *slot, const LsScriptDraft *draft) {
   g_autoptr(GKeyFile) file = g_key_file_new();
   g_key_file_set_integer(file, "Loopscope", "version", VERSION);
   g_key_file_set_string(file, "Draft", "name", draft->name);
@@ -83,13 +83,13 @@ static const char *read_string(LsArena *arena, GKeyFile *file, const char *key) 
   return ls_arena_adopt(arena, g_key_file_get_string(file, "Draft", key, NULL), g_free);
 }
 
-static gboolean read_draft(LsArena *arena, const char *path, LsDraft *draft) {
+static gboolean read_draft(LsArena *arena, const char *path, LsScriptDraft *draft) {
   g_autoptr(GKeyFile) file = g_key_file_new();
   if (!g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, NULL) ||
       g_key_file_get_integer(file, "Loopscope", "version", NULL) != VERSION)
     return FALSE;
   const char *uri = read_string(arena, file, "file");
-  *draft = (LsDraft){
+  *draft = (LsScriptDraft){
       .name = read_string(arena, file, "name"),
       .path = uri ? ls_arena_adopt(arena, g_filename_from_uri(uri, NULL, NULL), g_free) : NULL,
       .etag = read_string(arena, file, "file-version"),
@@ -98,13 +98,14 @@ static gboolean read_draft(LsArena *arena, const char *path, LsDraft *draft) {
   return draft->name && draft->text;
 }
 
-static gboolean is_better(const LsDraft *draft, const LsDraft *other, const char *path) {
+static gboolean is_better(const LsScriptDraft *draft, const LsScriptDraft *other,
+                          const char *path) {
   int matches =
       (path && g_strcmp0(draft->path, path) == 0) - (path && g_strcmp0(other->path, path) == 0);
   return matches ? matches > 0 : draft->time > other->time;
 }
 
-LsDraftSlot *ls_draft_slot_adopt(LsArena *arena, const char *path, LsDraft *draft) {
+LsDraftSlot *ls_draft_slot_adopt(LsArena *arena, const char *path, LsScriptDraft *draft) {
   g_autofree char *folder = drafts_folder();
   g_autofree char *wanted = path ? g_canonicalize_filename(path, NULL) : NULL;
   g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
@@ -112,7 +113,7 @@ LsDraftSlot *ls_draft_slot_adopt(LsArena *arena, const char *path, LsDraft *draf
   for (const char *name; entries && (name = g_dir_read_name(entries));) {
     g_autofree char *entry = g_build_filename(folder, name, NULL);
     g_autoptr(LsDraftSlot) slot = g_str_has_suffix(name, SUFFIX) ? lock_slot(entry) : NULL;
-    LsDraft found;
+    LsScriptDraft found;
     if (!slot || !read_draft(arena, entry, &found) || (best && !is_better(&found, draft, wanted)))
       continue;
     g_clear_pointer(&best, ls_draft_slot_free);

@@ -12,7 +12,7 @@ typedef struct {
   const char *etag; /* the version of that file from which the edits began, or NULL */
   const char *text;
   gint64 time; /* in seconds since 1970 */
-} LsDraft;
+} LsScriptDraft;
 
 typedef struct LsDraftSlot LsDraftSlot;
 
@@ -23,9 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LsDraftSlot, ls_draft_slot_free)
 
 /* Takes over the slot of a draft that was left behind: one of the file at @path if there is such,
  * or else the latest. NULL if there is none. Drafts of a later version are passed over. */
-LsDraftSlot *ls_draft_slot_adopt(LsArena *arena, const char *path, LsDraft *draft);
+LsDraftSlot *ls_draft_slot_adopt(LsArena *arena, const char *path, LsScriptDraft *draft);
 
 /* These return at once. The disk is written in the background and in order, and freeing the slot
  * waits for that. */
-void ls_draft_slot_write(LsDraftSlot *slot, const LsDraft *draft);
+void ls_draft_slot_write(LsDraftSlot *slot, const LsScriptDraft *draft);
 void ls_draft_slot_erase(LsDraftSlot *slot);

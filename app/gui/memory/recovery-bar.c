@@ -16,7 +16,7 @@ struct _LsRecoveryBar {
 
   LsDraftSlot *offered;
   LsArena *arena; /* of the draft on offer */
-  LsDraft draft;
+  LsScriptDraft draft;
   gboolean is_restoring;
 };
 
@@ -41,10 +41,10 @@ static void keep_draft(void *data) {
   if (!self->own)
     self->own = ls_draft_slot_new();
   if (self->own)
-    ls_draft_slot_write(self->own, &(LsDraft){ls_script_get_name(self->script),
-                                              ls_script_get_path(self->script),
-                                              ls_script_get_etag(self->script), text,
-                                              g_get_real_time() / G_USEC_PER_SEC});
+    ls_draft_slot_write(self->own, &(LsScriptDraft){ls_script_get_name(self->script),
+                                                    ls_script_get_path(self->script),
+                                                    ls_script_get_etag(self->script), text,
+                                                    g_get_real_time() / G_USEC_PER_SEC});
 }
 
 static void on_edited(LsRecoveryBar *self) {

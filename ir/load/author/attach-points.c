@@ -86,9 +86,9 @@ static void measure_block(LsArena *arena, LsArena *scratch, LsAttachPoint *point
 }
 
 static LsAttachPoint try_point(LsArena *arena, const LsSubject *subject, const LsForm *form,
-                               LsChoice choice) {
+                               LsFormChoice choice) {
   g_autoptr(LsArena) scratch = ls_arena_new();
-  LsTrial trial = ls_form_try(scratch, subject, form, LS_LIST_OF(LsStrings, choice.label));
+  LsMoveTrial trial = ls_form_try(scratch, subject, form, LS_LIST_OF(LsStrings, choice.label));
   LsAttachPoint point = {.loop = ls_desk_focus_id(subject->desk, ls_list_last(choice.nodes)),
                          .move = form->name,
                          .place = ls_strdup(arena, choice.label),
@@ -111,7 +111,7 @@ LsAttachPoints ls_attach_points(LsArena *arena, const LsFocus *focus) {
   LsAttachPoints points = {0};
   for (gsize i = 0; subject && i < G_N_ELEMENTS(moves); i++) {
     const LsForm *form = ls_form_find(subject, moves[i]);
-    LsChoices choices = form ? form->fields[0]->offer(subject) : (LsChoices){0};
+    LsFormChoices choices = form ? form->fields[0]->offer(subject) : (LsFormChoices){0};
     LS_EACH (choice, choices)
       if (!g_cancellable_is_cancelled(focus->options.cancellable))
         ls_list_push(arena, &points, try_point(arena, subject, form, choice));

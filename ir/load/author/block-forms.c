@@ -22,7 +22,7 @@ static const char *suggest_parts(const LsSubject *subject) {
 }
 
 /* One number alone is the inner extent. The list's brackets may be typed or not. */
-static const char *spell_factors(LsWriter *writer, const LsSubject *subject G_GNUC_UNUSED,
+static const char *spell_factors(LsScriptWriter *writer, const LsSubject *subject G_GNUC_UNUSED,
                                  const char *text) {
   g_auto(GStrv) words = g_strsplit_set(text, ",[]", -1);
   LsStrings factors = {0};
@@ -34,7 +34,7 @@ static const char *spell_factors(LsWriter *writer, const LsSubject *subject G_GN
   return factors.len > 0 ? ls_strings_join(writer->arena, factors, ", ") : NULL;
 }
 
-static void add_loops_of(const LsSubject *subject, LsStmts blocks, LsChoices *choices) {
+static void add_loops_of(const LsSubject *subject, LsStmts blocks, LsFormChoices *choices) {
   LsArena *arena = subject->arena;
   LS_EACH (block, blocks) {
     LsStmts loops = ls_site_loops(arena, ls_site_find(arena, subject->site.func, block->id), NULL);
@@ -53,37 +53,37 @@ static LsStmts neighbours(const LsSubject *subject, gboolean later) {
   return (later ? ls_successors : ls_predecessors)(subject->arena, subject->site, LS_FEEDS);
 }
 
-static LsChoices offer_consumer_loops(const LsSubject *subject) {
-  LsChoices choices = {0};
+static LsFormChoices offer_consumer_loops(const LsSubject *subject) {
+  LsFormChoices choices = {0};
   add_loops_of(subject, neighbours(subject, TRUE), &choices);
   return choices;
 }
 
-static LsChoices offer_producer_loops(const LsSubject *subject) {
-  LsChoices choices = {0};
+static LsFormChoices offer_producer_loops(const LsSubject *subject) {
+  LsFormChoices choices = {0};
   add_loops_of(subject, neighbours(subject, FALSE), &choices);
   return choices;
 }
 
-static LsChoices offer_own_loops(const LsSubject *subject) {
-  LsChoices choices = {0};
+static LsFormChoices offer_own_loops(const LsSubject *subject) {
+  LsFormChoices choices = {0};
   if (ls_site_scope(subject->site).stmt)
     add_loops_of(subject, LS_LIST_OF(LsStmts, subject->site.stmt), &choices);
   return choices;
 }
 
-static LsChoices choices_of_stmts(LsArena *arena, LsStmts stmts) {
-  LsChoices choices = {0};
+static LsFormChoices choices_of_stmts(LsArena *arena, LsStmts stmts) {
+  LsFormChoices choices = {0};
   LS_EACH (stmt, stmts)
     ls_choices_add(arena, &choices, ls_stmt_name(stmt), LS_LIST_OF(LsIds, stmt->id));
   return choices;
 }
 
-static LsChoices offer_consumers(const LsSubject *subject) {
+static LsFormChoices offer_consumers(const LsSubject *subject) {
   return choices_of_stmts(subject->arena, neighbours(subject, TRUE));
 }
 
-static LsChoices offer_later_loops(const LsSubject *subject) {
+static LsFormChoices offer_later_loops(const LsSubject *subject) {
   const LsStmt *parent = subject->site.path.items[subject->site.path.len - 2];
   LsStmts siblings = ls_stmt_members(subject->arena, parent), later = {0};
   for (int i = ls_list_find(siblings, subject->site.stmt) + 1; i > 0 && i < siblings.len; i++)
@@ -94,49 +94,49 @@ static LsChoices offer_later_loops(const LsSubject *subject) {
 
 /* With an @access, as the pair that some primitives take. */
 static void add_buffers(const LsSubject *subject, LsRegions regions, const char *access,
-                        LsChoices *choices) {
+                        LsFormChoices *choices) {
   LsArena *arena = subject->arena;
   for (int i = 0; i < regions.len; i++)
     ls_list_push(arena, choices,
-                 (LsChoice){regions.items[i].buffer->name,
-                            access ? ls_format(arena, "(\"%s\", %d)", access, i)
-                                   : ls_format(arena, "%d", i)});
+                 (LsFormChoice){regions.items[i].buffer->name,
+                                access ? ls_format(arena, "(\"%s\", %d)", access, i)
+                                       : ls_format(arena, "%d", i)});
 }
 
-static LsChoices offer_reads(const LsSubject *subject) {
-  LsChoices choices = {0};
+static LsFormChoices offer_reads(const LsSubject *subject) {
+  LsFormChoices choices = {0};
   add_buffers(subject, block_of(subject)->reads, NULL, &choices);
   return choices;
 }
 
-static LsChoices offer_writes(const LsSubject *subject) {
-  LsChoices choices = {0};
+static LsFormChoices offer_writes(const LsSubject *subject) {
+  LsFormChoices choices = {0};
   add_buffers(subject, block_of(subject)->writes, NULL, &choices);
   return choices;
 }
 
-static LsChoices offer_buffers(const LsSubject *subject) {
-  LsChoices choices = {0};
+static LsFormChoices offer_buffers(const LsSubject *subject) {
+  LsFormChoices choices = {0};
   add_buffers(subject, block_of(subject)->writes, "write", &choices);
   add_buffers(subject, block_of(subject)->reads, "read", &choices);
   return choices;
 }
 
-static LsChoices offer_threads(const LsSubject *subject) {
+static LsFormChoices offer_threads(const LsSubject *subject) {
   return ls_choices_of_strings(subject, ls_thread_names());
 }
 
-static LsChoices offer_types(const LsSubject *subject) {
+static LsFormChoices offer_types(const LsSubject *subject) {
   return ls_choices_of_strings(
       subject, LS_LIST_OF(LsStrings, "float16", "bfloat16", "float32", "float64", "int8", "int32"));
 }
 
-static LsChoices offer_intrinsics(const LsSubject *subject) {
+static LsFormChoices offer_intrinsics(const LsSubject *subject) {
   return ls_choices_of_strings(
       subject, ls_timeline_intrinsic_names(subject->arena, subject->desk->timeline));
 }
 
-static LsChoices offer_annotations(const LsSubject *subject) {
+static LsFormChoices offer_annotations(const LsSubject *subject) {
   LsAnnotations annotations =
       subject->is_loop ? subject->site.stmt->loop.annotations : block_of(subject)->annotations;
   LsStrings keys = {0};
@@ -207,7 +207,7 @@ static const char *suggest_padding(const LsSubject *subject) {
   return multiples.len > 0 ? ls_strings_join(subject->arena, multiples, ", ") : NULL;
 }
 
-static const char *spell_string(LsWriter *writer, const LsSubject *subject G_GNUC_UNUSED,
+static const char *spell_string(LsScriptWriter *writer, const LsSubject *subject G_GNUC_UNUSED,
                                 const char *text) {
   return ls_script_string(&writer->proposal, text);
 }

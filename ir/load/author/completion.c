@@ -84,7 +84,7 @@ static const LsDesk *open_desk(LsArena *arena, const char *text, gsize offset, P
 
 typedef struct {
   LsArena *arena; /* of the result */
-  LsWriter writer;
+  LsScriptWriter writer;
   LsCompletions found;
 } Completer;
 

@@ -58,15 +58,15 @@ LsSubject ls_subject_new(LsArena *arena, const LsDesk *desk, LsId id) {
   return subject.name ? subject : (LsSubject){0};
 }
 
-LsChoices ls_choices_of_strings(const LsSubject *subject, LsStrings strings) {
+LsFormChoices ls_choices_of_strings(const LsSubject *subject, LsStrings strings) {
   LsProposal spelling = {.arena = subject->arena};
-  LsChoices choices = {0};
+  LsFormChoices choices = {0};
   LS_EACH (text, strings)
-    ls_list_push(subject->arena, &choices, (LsChoice){text, ls_script_string(&spelling, text)});
+    ls_list_push(subject->arena, &choices, (LsFormChoice){text, ls_script_string(&spelling, text)});
   return choices;
 }
 
-void ls_choices_add(LsArena *arena, LsChoices *choices, const char *label, LsIds nodes) {
+void ls_choices_add(LsArena *arena, LsFormChoices *choices, const char *label, LsIds nodes) {
   int namesakes = 0;
   LS_EACH (choice, *choices) {
     if (ls_list_last(choice.nodes) == ls_list_last(nodes))
@@ -75,7 +75,7 @@ void ls_choices_add(LsArena *arena, LsChoices *choices, const char *label, LsIds
                  g_str_has_prefix(choice.label, ls_format(arena, "%s (", label));
   }
   label = namesakes ? ls_format(arena, "%s (%d)", label, namesakes + 1) : label;
-  ls_list_push(arena, choices, (LsChoice){label, NULL, ls_list_copy(arena, nodes)});
+  ls_list_push(arena, choices, (LsFormChoice){label, NULL, ls_list_copy(arena, nodes)});
 }
 
 gint64 ls_suggest_factor(gint64 extent) {
@@ -89,8 +89,8 @@ gint64 ls_suggest_factor(gint64 extent) {
 }
 
 /* The next loop; the next two; and so on. */
-static LsChoices offer_inner_loops(const LsSubject *subject) {
-  LsChoices choices = {0};
+static LsFormChoices offer_inner_loops(const LsSubject *subject) {
+  LsFormChoices choices = {0};
   LsIds ids = {0};
   LsStrings names = {0};
   for (int i = subject->position + 1; i < subject->nest.len; i++) {
@@ -117,7 +117,7 @@ static const char *suggest_order(const LsSubject *subject) {
   return ls_strings_join(subject->arena, names, ", ");
 }
 
-static const char *spell_order(LsWriter *writer, const LsSubject *subject, const char *text) {
+static const char *spell_order(LsScriptWriter *writer, const LsSubject *subject, const char *text) {
   g_auto(GStrv) words = g_strsplit_set(text, ", ", -1);
   gboolean *is_used = ls_new_array(writer->arena, gboolean, subject->nest.len);
   LsStrings handles = {0};
@@ -153,7 +153,7 @@ LsStrings ls_scope_names(void) {
   return (LsStrings){names, G_N_ELEMENTS(names), 0};
 }
 
-static LsChoices offer_scopes(const LsSubject *subject) {
+static LsFormChoices offer_scopes(const LsSubject *subject) {
   return ls_choices_of_strings(subject, ls_scope_names());
 }
 

@@ -31,21 +31,21 @@ typedef struct {
   const char *label;
   const char *code; /* or NULL, for the handles of the nodes */
   LsIds nodes;
-} LsChoice;
-typedef LS_LIST(LsChoice) LsChoices;
+} LsFormChoice;
+typedef LS_LIST(LsFormChoice) LsFormChoices;
 
 /* A field is chosen or typed. */
 typedef struct {
   const char *label, *hint;
 
-  LsChoices (*offer)(const LsSubject *subject);
+  LsFormChoices (*offer)(const LsSubject *subject);
   const char
       *lack; /* the refusal if there is no choice. If set, others are tried after the first. */
 
   const char *(*suggest)(const LsSubject *subject);
   const char *suggestion; /* where it does not depend on the subject */
   /* Turns the text into code, or gives NULL. Without it, the text is code. */
-  const char *(*spell)(LsWriter *writer, const LsSubject *subject, const char *text);
+  const char *(*spell)(LsScriptWriter *writer, const LsSubject *subject, const char *text);
 } LsFieldSpec;
 
 typedef enum {
@@ -78,7 +78,8 @@ LsForms ls_block_forms(void);
 LsForms ls_stage_forms(void);
 
 /* Writes @form and replays it. Everything goes to @arena. */
-LsTrial ls_form_try(LsArena *arena, const LsSubject *subject, const LsForm *form, LsStrings values);
+LsMoveTrial ls_form_try(LsArena *arena, const LsSubject *subject, const LsForm *form,
+                        LsStrings values);
 
 /* The one for @subject that is called @name, or NULL. */
 const LsForm *ls_form_find(const LsSubject *subject, const char *name);
@@ -95,10 +96,10 @@ LsStrings ls_thread_names(void);
 LsStrings ls_scope_names(void);
 
 /* A choice of each of @strings, as a Python literal. */
-LsChoices ls_choices_of_strings(const LsSubject *subject, LsStrings strings);
+LsFormChoices ls_choices_of_strings(const LsSubject *subject, LsStrings strings);
 
 /* Adds a choice of @nodes, unless it is there. Its label is made unique. */
-void ls_choices_add(LsArena *arena, LsChoices *choices, const char *label, LsIds nodes);
+void ls_choices_add(LsArena *arena, LsFormChoices *choices, const char *label, LsIds nodes);
 
 /* A factor that suits a loop of @extent, which is 0 if unknown. */
 gint64 ls_suggest_factor(gint64 extent);

@@ -78,7 +78,7 @@ static int count_fields(const LsForm *form) {
 /* Writing. */
 
 typedef struct {
-  LsWriter writer;
+  LsScriptWriter writer;
   const LsSubject *subject;
   const LsForm *form;
   LsStrings values;
@@ -94,7 +94,7 @@ static const char *fetch(Draft *draft, LsId node) {
 }
 
 static const char *spell_choice(Draft *draft, const LsFieldSpec *field, const char *value) {
-  LsChoices choices = field->offer(draft->subject);
+  LsFormChoices choices = field->offer(draft->subject);
   LS_EACH (choice, choices) {
     if (!g_str_equal(choice.label, value))
       continue;
@@ -176,23 +176,23 @@ static const char *name_results(Draft *draft) {
   return ls_format(arena, "%s = ", ls_strings_join(arena, names, ", "));
 }
 
-LsTrial ls_form_try(LsArena *arena, const LsSubject *subject, const LsForm *form,
-                    LsStrings values) {
+LsMoveTrial ls_form_try(LsArena *arena, const LsSubject *subject, const LsForm *form,
+                        LsStrings values) {
   Draft draft = {ls_writer_new(arena, subject->desk), subject, form, values};
   const char *receiver = subject->owner && !form->of_schedule
                              ? fetch(&draft, subject->owner->stage->id)
                              : subject->desk->schedule;
   const char *arguments = expand(&draft, form->arguments, as_code);
   if (draft.refusal)
-    return (LsTrial){.refusal = draft.refusal};
+    return (LsMoveTrial){.refusal = draft.refusal};
   ls_list_push(
       arena, &draft.writer.lines,
       ls_format(arena, "%s%s.%s(%s)", name_results(&draft), receiver, form->name, arguments));
   return ls_writer_try(&draft.writer);
 }
 
-LsTrial ls_move_try(LsArena *arena, const LsFocus *focus, const char *name, LsStrings values) {
-  LsTrial trial = {0};
+LsMoveTrial ls_move_try(LsArena *arena, const LsFocus *focus, const char *name, LsStrings values) {
+  LsMoveTrial trial = {0};
   const LsSubject *subject = ls_focus_subject(arena, focus, &trial.refusal);
   const LsForm *form = subject ? ls_form_find(subject, name) : NULL;
   if (form && count_fields(form) == values.len)
@@ -238,7 +238,7 @@ LsMoveKinds ls_move_kinds(LsArena *arena, const LsTimeline *timeline, int step) 
 
 static LsField fill_field(LsArena *arena, const LsSubject *subject, const LsFieldSpec *spec) {
   LsField field = {spec->label, spec->hint};
-  LsChoices choices = spec->offer ? spec->offer(subject) : (LsChoices){0};
+  LsFormChoices choices = spec->offer ? spec->offer(subject) : (LsFormChoices){0};
   LS_EACH (choice, choices)
     ls_list_push(arena, &field.choices, ls_strdup(arena, choice.label));
   field.value = choices.len > 0
@@ -247,8 +247,8 @@ static LsField fill_field(LsArena *arena, const LsSubject *subject, const LsFiel
   return field;
 }
 
-static LsTrial try_values(LsArena *arena, const LsSubject *subject, const LsForm *form,
-                          const LsMove *move) {
+static LsMoveTrial try_values(LsArena *arena, const LsSubject *subject, const LsForm *form,
+                              const LsMove *move) {
   g_autoptr(LsArena) scratch = ls_arena_new();
   LsStrings values = ls_move_values(scratch, move);
   return ls_trial_keep(arena, subject->desk, ls_form_try(scratch, subject, form, values));
@@ -271,7 +271,7 @@ static LsMove make_move(LsArena *arena, const LsSubject *subject, const LsForm *
   for (int i = 1;
        i < MIN(field->choices.len, MAX_TRIES) && !g_cancellable_is_cancelled(cancellable); i++) {
     field->value = field->choices.items[i];
-    LsTrial trial = try_values(arena, subject, form, &move);
+    LsMoveTrial trial = try_values(arena, subject, form, &move);
     if (!trial.refusal) {
       move.trial = trial;
       break;

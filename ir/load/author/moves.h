@@ -27,7 +27,7 @@ typedef struct {
   /* Set only by ls_move_try(). */
   const LsTimeline *timeline; /* of the edited script */
   int step;                   /* the move's */
-} LsTrial;
+} LsMoveTrial;
 
 /* An argument that the user may choose. */
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
   const char *name, *summary;
   LS_LIST(LsField) fields;
-  LsTrial trial; /* with the values of the fields */
+  LsMoveTrial trial; /* with the values of the fields */
 } LsMove;
 
 typedef struct {
@@ -65,14 +65,14 @@ typedef LS_LIST(LsMoveKind) LsMoveKinds;
 LsMoveKinds ls_move_kinds(LsArena *arena, const LsTimeline *timeline, int step);
 
 /* @values has one for each field of the move called @name. */
-LsTrial ls_move_try(LsArena *arena, const LsFocus *focus, const char *name, LsStrings values);
+LsMoveTrial ls_move_try(LsArena *arena, const LsFocus *focus, const char *name, LsStrings values);
 
 /* A loop under which the focused block might be computed. */
 typedef struct {
   LsId loop;         /* in the focus's timeline */
   const char *move;  /* `compute_at` or `reverse_compute_at` */
   const char *place; /* "x_0 of smooth", which is also the value of that move's field */
-  LsTrial trial;
+  LsMoveTrial trial;
 
   /* The rest is set unless the trial has a refusal. */
   const char *buffer; /* the part that is alive at a time: "rows[10, 16]" */

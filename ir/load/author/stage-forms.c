@@ -14,27 +14,27 @@ static const char *suggest_next_factor(const LsSubject *subject) {
   return suggest_factor_at(subject, subject->position + 1);
 }
 
-static LsChoices offer_next_loop(const LsSubject *subject) {
-  LsChoices choices = ls_field_inner_loops.offer(subject);
+static LsFormChoices offer_next_loop(const LsSubject *subject) {
+  LsFormChoices choices = ls_field_inner_loops.offer(subject);
   return ls_list_slice(choices, 0, MIN(choices.len, 1));
 }
 
-static LsChoices offer_amounts(const LsSubject *subject) {
-  LsChoices choices =
-      LS_LIST_OF(LsChoices, {"the inner loop", "factor"}, {"the outer loop", "nparts"});
+static LsFormChoices offer_amounts(const LsSubject *subject) {
+  LsFormChoices choices =
+      LS_LIST_OF(LsFormChoices, {"the inner loop", "factor"}, {"the outer loop", "nparts"});
   return ls_list_copy(subject->arena, choices);
 }
 
-static LsChoices offer_threads(const LsSubject *subject) {
+static LsFormChoices offer_threads(const LsSubject *subject) {
   const char *te = ls_desk_package(subject->arena, subject->desk, "tvm.te");
-  LsChoices choices = ls_choices_of_strings(subject, ls_thread_names());
+  LsFormChoices choices = ls_choices_of_strings(subject, ls_thread_names());
   for (int i = 0; i < choices.len; i++)
     choices.items[i].code =
         ls_format(subject->arena, "%s.thread_axis(%s)", te ? te : "te", choices.items[i].code);
   return choices;
 }
 
-static void add_loop(LsArena *arena, LsChoices *choices, LsStageLoop loop) {
+static void add_loop(LsArena *arena, LsFormChoices *choices, LsStageLoop loop) {
   const LsStage *stage = loop.owner->stage;
   ls_choices_add(arena, choices,
                  ls_format(arena, "%s of %s", loop.axis->var->name, stage->origin->name),
@@ -42,8 +42,8 @@ static void add_loop(LsArena *arena, LsChoices *choices, LsStageLoop loop) {
 }
 
 /* A stage can go under any loop that is around its readers, whichever stage that belongs to. */
-static LsChoices offer_reader_loops(const LsSubject *subject) {
-  LsChoices choices = {0};
+static LsFormChoices offer_reader_loops(const LsSubject *subject) {
+  LsFormChoices choices = {0};
   LS_EACH (reader, subject->owner->readers) {
     LS_EACH (loop, reader->path)
       add_loop(subject->arena, &choices, loop);
@@ -53,15 +53,15 @@ static LsChoices offer_reader_loops(const LsSubject *subject) {
   return choices;
 }
 
-static LsChoices offer_inputs(const LsSubject *subject) {
+static LsFormChoices offer_inputs(const LsSubject *subject) {
   LsBuffers inputs = ls_te_inputs(subject->arena, subject->owner->stage->op->bodies);
-  LsChoices choices = {0};
+  LsFormChoices choices = {0};
   LS_EACH (input, inputs)
     ls_choices_add(subject->arena, &choices, input->name, LS_LIST_OF(LsIds, input->id));
   return choices;
 }
 
-static LsChoices offer_pragmas(const LsSubject *subject) {
+static LsFormChoices offer_pragmas(const LsSubject *subject) {
   return ls_choices_of_strings(subject,
                                LS_LIST_OF(LsStrings, "auto_unroll_max_step", "unroll_explicit"));
 }

@@ -17,8 +17,8 @@ LsSite ls_program_site(LsArena *arena, const LsProgram *program, LsId id) {
   return ls_program_find(program, id, &func) ? ls_site_find(arena, func, id) : (LsSite){0};
 }
 
-LsWriter ls_writer_new(LsArena *arena, const LsDesk *desk) {
-  LsWriter writer = {
+LsScriptWriter ls_writer_new(LsArena *arena, const LsDesk *desk) {
+  LsScriptWriter writer = {
       .arena = arena,
       .desk = desk,
       .proposal = {.arena = arena, .timeline = desk->focus->timeline, .script = desk->script},
@@ -34,13 +34,13 @@ LsWriter ls_writer_new(LsArena *arena, const LsDesk *desk) {
   return writer;
 }
 
-const char *ls_writer_new_name(LsWriter *writer, const char *wish) {
+const char *ls_writer_new_name(LsScriptWriter *writer, const char *wish) {
   const char *name = ls_desk_new_name(writer->arena, writer->desk, wish, writer->new_names);
   ls_list_push(writer->arena, &writer->new_names, name);
   return name;
 }
 
-static const char *spell_in_stages(const LsWriter *writer, LsId node) {
+static const char *spell_in_stages(const LsScriptWriter *writer, LsId node) {
   LsProposal proposal = writer->proposal;
   LsSpot spot = {.proposal = &proposal, .step = &writer->names, .state = writer->names.stages};
   LS_EACH (stage, spot.state->stages) {
@@ -55,7 +55,7 @@ static const char *spell_in_stages(const LsWriter *writer, LsId node) {
   return NULL;
 }
 
-const char *ls_writer_spell(const LsWriter *writer, LsId node) {
+const char *ls_writer_spell(const LsScriptWriter *writer, LsId node) {
   const LsDesk *desk = writer->desk;
   if (desk->plan)
     return spell_in_stages(writer, node);
@@ -69,14 +69,14 @@ const char *ls_writer_spell(const LsWriter *writer, LsId node) {
   return stmt ? ls_spell_handle(&call, stmt) : NULL;
 }
 
-static const char *name_loop(LsWriter *writer, const LsStmt *loop) {
+static const char *name_loop(LsScriptWriter *writer, const LsStmt *loop) {
   const char *name = ls_writer_new_name(writer, ls_stmt_name(loop));
   ls_list_push(writer->arena, &writer->names.variables, (LsVariable){name, loop->id});
   return name;
 }
 
 /* `i, j, k = sch.get_loops(block)`, unless one of those loops has a name already. */
-static gboolean unpack_nest(LsWriter *writer, const LsStmt *block) {
+static gboolean unpack_nest(LsScriptWriter *writer, const LsStmt *block) {
   LsArena *arena = writer->arena;
   LsStmts loops =
       ls_site_loops(arena, ls_program_site(arena, writer->desk->program, block->id), NULL);
@@ -94,7 +94,7 @@ static gboolean unpack_nest(LsWriter *writer, const LsStmt *block) {
   return TRUE;
 }
 
-const char *ls_writer_fetch(LsWriter *writer, LsId node) {
+const char *ls_writer_fetch(LsScriptWriter *writer, LsId node) {
   const char *spelled = ls_writer_spell(writer, node);
   if (!spelled || writer->desk->plan || ls_script_variable(&writer->names, node))
     return spelled;
@@ -117,7 +117,7 @@ static const LsPyNode *last_import(const LsPyNode *script) {
 }
 
 /* Empty if the lines have no room. */
-static LsEdits make_edits(const LsWriter *writer) {
+static LsEdits make_edits(const LsScriptWriter *writer) {
   const LsDesk *desk = writer->desk;
   const LsProposal *proposal = &writer->proposal;
   LsEdits edits = {0};
@@ -163,7 +163,7 @@ static int present_line(const LsDesk *desk, LsSpan lines, LsSpan span) {
          (span.source == lines.source && span.start >= lines.end ? added : 0);
 }
 
-static void judge(LsArena *arena, const LsDesk *desk, LsTrial *trial) {
+static void judge(LsArena *arena, const LsDesk *desk, LsMoveTrial *trial) {
   const LsTimeline *timeline = trial->timeline;
   LsSpan lines = find_new_lines(trial->edits, timeline->source);
   trial->step = -1;
@@ -193,11 +193,11 @@ static void judge(LsArena *arena, const LsDesk *desk, LsTrial *trial) {
                                   : "the script would not get as far as this call";
 }
 
-LsTrial ls_writer_try(const LsWriter *writer) {
+LsMoveTrial ls_writer_try(const LsScriptWriter *writer) {
   LsArena *arena = writer->arena;
   const LsFocus *focus = writer->desk->focus;
-  LsTrial trial = {.code = ls_strings_join(arena, writer->lines, "\n"),
-                   .edits = make_edits(writer)};
+  LsMoveTrial trial = {.code = ls_strings_join(arena, writer->lines, "\n"),
+                       .edits = make_edits(writer)};
   if (trial.edits.len > 0)
     trial.timeline = ls_replay_text(arena, focus->timeline,
                                     ls_edits_apply(arena, focus->timeline->source, trial.edits),
@@ -209,8 +209,8 @@ LsTrial ls_writer_try(const LsWriter *writer) {
   return trial;
 }
 
-LsTrial ls_trial_keep(LsArena *arena, const LsDesk *desk, LsTrial trial) {
-  return (LsTrial){
+LsMoveTrial ls_trial_keep(LsArena *arena, const LsDesk *desk, LsMoveTrial trial) {
+  return (LsMoveTrial){
       .refusal = ls_strdup(arena, trial.refusal),
       .caveat = ls_strdup(arena, trial.caveat),
       .code = ls_strdup(arena, trial.code),

@@ -11,24 +11,24 @@ typedef struct {
   LsStep names; /* only its variables and stages are set: those of the desk, and the new ones */
   LsStrings lines;
   LsStrings new_names;
-} LsWriter;
+} LsScriptWriter;
 
 /* It starts with the line that makes the schedule, if that is needed. */
-LsWriter ls_writer_new(LsArena *arena, const LsDesk *desk);
+LsScriptWriter ls_writer_new(LsArena *arena, const LsDesk *desk);
 
-const char *ls_writer_new_name(LsWriter *writer, const char *wish);
+const char *ls_writer_new_name(LsScriptWriter *writer, const char *wish);
 
 /* An expression for a loop, block, stage, axis or tensor; NULL if there can be none. */
-const char *ls_writer_spell(const LsWriter *writer, LsId node);
+const char *ls_writer_spell(const LsScriptWriter *writer, LsId node);
 
 /* The same, but a TensorIR loop without a name gets one first, on a line of its own. */
-const char *ls_writer_fetch(LsWriter *writer, LsId node);
+const char *ls_writer_fetch(LsScriptWriter *writer, LsId node);
 
 /* Replays the script with the lines in it. */
-LsTrial ls_writer_try(const LsWriter *writer);
+LsMoveTrial ls_writer_try(const LsScriptWriter *writer);
 
 /* A copy without its timeline. */
-LsTrial ls_trial_keep(LsArena *arena, const LsDesk *desk, LsTrial trial);
+LsMoveTrial ls_trial_keep(LsArena *arena, const LsDesk *desk, LsMoveTrial trial);
 
 /* Its statement is NULL if the TensorIR program has no such node. */
 LsSite ls_program_site(LsArena *arena, const LsProgram *program, LsId id);

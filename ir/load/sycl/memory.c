@@ -3,7 +3,7 @@
 static LsAddress new_thing(LsSyclReader *reader, int birth, gboolean is_fresh) {
   LsThing *thing = ls_new(reader->path.arena, LsThing);
   thing->id = ++reader->path.clock;
-  thing->origin = (LsOrigin){birth < 0 ? thing->id : birth, is_fresh};
+  thing->origin = (LsPointerOrigin){birth < 0 ? thing->id : birth, is_fresh};
   return (LsAddress){.origin = &thing->origin};
 }
 
@@ -20,7 +20,7 @@ LsThing *ls_sycl_thing(LsSyclReader *reader, LsAddress value) {
 }
 
 static LsAddress interned(LsSyclReader *reader, const char *key, int birth, gboolean is_fresh) {
-  const LsOrigin *origin = g_hash_table_lookup(reader->path.things, key);
+  const LsPointerOrigin *origin = g_hash_table_lookup(reader->path.things, key);
   if (!origin) {
     origin = new_thing(reader, birth, is_fresh).origin;
     g_hash_table_insert(reader->path.things, (char *)key, (void *)origin);

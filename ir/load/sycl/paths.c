@@ -15,7 +15,7 @@ gboolean ls_sycl_choose(LsSyclReader *reader, LsAddress condition) {
   if (g_hash_table_lookup_extended(reader->path.conditions, key, NULL, &earlier))
     return GPOINTER_TO_INT(earlier);
   if (reader->path.n_choices == reader->choices.len)
-    ls_list_push(reader->keep, &reader->choices, (LsChoice){.is_taken = TRUE});
+    ls_list_push(reader->keep, &reader->choices, (LsBranchChoice){.is_taken = TRUE});
   gboolean is_taken = reader->choices.items[reader->path.n_choices++].is_taken;
   g_hash_table_insert(reader->path.conditions, (char *)key, GINT_TO_POINTER(is_taken));
   return is_taken;

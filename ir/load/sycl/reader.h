@@ -15,7 +15,7 @@ struct LsScope {
 
 /* Every origin that the reader makes is one of these. */
 typedef struct {
-  LsOrigin origin;
+  LsPointerOrigin origin;
   int id;
   const char *name;    /* of the first variable that held it, or NULL */
   int n_writes;        /* through it; a place with a symbolic offset does not outlast one */
@@ -44,7 +44,7 @@ typedef enum {
 typedef struct {
   gboolean is_taken;
   gboolean is_moot; /* taking it changed nothing, so the other way need not be followed */
-} LsChoice;
+} LsBranchChoice;
 
 typedef struct {
   LsArena *keep; /* for what outlives the path */
@@ -53,7 +53,7 @@ typedef struct {
   GHashTable *sites; /* by their chains */
   gint64 budget;     /* of steps, for the whole file */
   const LsCppFunction *root;
-  LS_LIST(LsChoice) choices; /* those made on this path, and those set for it beforehand */
+  LS_LIST(LsBranchChoice) choices; /* those made on this path, and those set for it beforehand */
 
   /* Begun anew for each path. */
   struct {
