@@ -107,15 +107,10 @@ static gboolean scan_stmt(const LsStmt *stmt, void *data) {
 
 static LsRegions regions_of(LsKnown known, TouchedList list, LsRegions except) {
   LsRegions regions = {0};
-  LS_EACH (touched, list) {
-    if (ls_regions_find(except, touched.buffer))
-      continue;
-    LsRegion region = ls_region_whole(known.arena, touched.buffer);
-    for (int i = 0; i < MIN(region.ranges.len, touched.intervals.len); i++)
-      region.ranges.items[i] =
-          ls_interval_to_range(known, touched.intervals.items[i], region.ranges.items[i]);
-    ls_list_push(known.arena, &regions, region);
-  }
+  LS_EACH (touched, list)
+    if (!ls_regions_find(except, touched.buffer))
+      ls_list_push(known.arena, &regions,
+                   ls_box_to_region(known, touched.buffer, touched.intervals));
   return regions;
 }
 
@@ -139,4 +134,12 @@ LsAccess ls_infer_access(LsArena *arena, const LsStmt *block, LsBuffers visible)
   }
   return (LsAccess){regions_of(scan.known, scan.reads, accumulated),
                     regions_of(scan.known, scan.writes, none)};
+}
+
+const LsStmt *ls_block_with_regions(LsArena *arena, LsStmt fields, LsBuffers visible) {
+  fields.kind = LS_STMT_BLOCK;
+  LsAccess access = ls_infer_access(arena, &fields, visible);
+  fields.block.reads = access.reads;
+  fields.block.writes = access.writes;
+  return ls_stmt_new(arena, fields);
 }

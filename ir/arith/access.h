@@ -12,3 +12,6 @@ typedef struct {
  * is a reduction's read of its own output. A buffer that is passed by its data pointer counts as
  * wholly read and written if it is one of @visible. */
 LsAccess ls_infer_access(LsArena *arena, const LsStmt *block, LsBuffers visible);
+
+/* The block that @fields describe, with those regions in place of its own. */
+const LsStmt *ls_block_with_regions(LsArena *arena, LsStmt fields, LsBuffers visible);

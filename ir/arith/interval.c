@@ -185,6 +185,20 @@ LsRange ls_interval_to_range(LsKnown known, LsInterval interval, LsRange limit) 
   return (LsRange){min, ls_simplify(known, ls_offset(arena, ls_sub(arena, max, min), 1))};
 }
 
+LsIntervals ls_relax_region(LsKnown known, LsRegion region, LsDomain domain) {
+  LsIntervals box = {0};
+  LS_EACH (range, region.ranges)
+    ls_list_push(known.arena, &box, ls_relax_range(known, range, domain));
+  return box;
+}
+
+LsRegion ls_box_to_region(LsKnown known, const LsBuffer *buffer, LsIntervals box) {
+  LsRegion region = ls_region_whole(known.arena, buffer);
+  for (int i = 0; i < MIN(box.len, region.ranges.len); i++)
+    region.ranges.items[i] = ls_interval_to_range(known, box.items[i], region.ranges.items[i]);
+  return region;
+}
+
 LsInterval ls_interval_hull(LsKnown known, LsInterval a, LsInterval b) {
   if (ls_expr_equal(a.min, b.min) && ls_expr_equal(a.max, b.max))
     return a;

@@ -31,6 +31,11 @@ LsInterval ls_interval_of_range(LsKnown known, LsRange range);
 /* An unbounded end takes the end of @limit. */
 LsRange ls_interval_to_range(LsKnown known, LsInterval interval, LsRange limit);
 
+/* The box that @region stays in over @domain, and a box as a region of @buffer. The dimensions that
+ * @box lacks are whole. */
+LsIntervals ls_relax_region(LsKnown known, LsRegion region, LsDomain domain);
+LsRegion ls_box_to_region(LsKnown known, const LsBuffer *buffer, LsIntervals box);
+
 /* The smallest interval that holds both. */
 LsInterval ls_interval_hull(LsKnown known, LsInterval a, LsInterval b);
 LsInterval ls_interval_intersect(LsKnown known, LsInterval a, LsInterval b);

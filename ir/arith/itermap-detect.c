@@ -30,19 +30,13 @@ static gboolean equal(Detector *self, const LsExpr *a, const LsExpr *b) {
   return ls_prove_equal(self->known, a, b);
 }
 
-gboolean ls_prove_multiple(LsKnown known, const LsExpr *e, const LsExpr *divisor) {
-  if (ls_expr_is_int(divisor, 0))
-    return FALSE;
-  return ls_expr_is_int(ls_simplify(known, ls_floormod(known.arena, e, divisor)), 0);
-}
-
 static LsIterSum sum_of(Detector *self, LsIterSplit split, const LsExpr *base) {
   LsIterSum sum = {.base = base};
   ls_list_push(self->arena, &sum.splits, split);
   return sum;
 }
 
-static LsIterSplit whole(const LsIterMark *mark, const LsExpr *scale, LsArena *arena) {
+static LsIterSplit whole(LsArena *arena, const LsIterMark *mark, const LsExpr *scale) {
   return (LsIterSplit){mark, ls_number(arena, mark->extent->type, 1), mark->extent, scale};
 }
 
@@ -137,7 +131,7 @@ static void apply_guard(Detector *self, const LsIterMark *guarded, LsIterSum *su
       return;
     rest = without(self->arena, rest, at);
   }
-  ls_list_push(self->arena, &rest, whole(guarded, scale, self->arena));
+  ls_list_push(self->arena, &rest, whole(self->arena, guarded, scale));
   sum->splits = rest;
   sum->base = ls_sub(self->arena, sum->base, ls_mul(self->arena, guarded->source.base, scale));
 }
@@ -219,7 +213,7 @@ static gboolean fuse(Detector *self, LsIterSum *sum) {
   const LsExpr *scale;
   if (!arrange(self, sum->splits, &fusion, &scale))
     return FALSE;
-  *sum = sum_of(self, whole(intern(self, fusion), scale, self->arena), sum->base);
+  *sum = sum_of(self, whole(self->arena, intern(self, fusion), scale), sum->base);
   return TRUE;
 }
 
@@ -235,7 +229,7 @@ static LsIterSplit pad(Detector *self, LsIterSplit split, const LsExpr *shift,
   LsIterMark padded = {.source = sum_of(self, split, shift),
                        .extent = compute(self, LS_EXPR_ADD, shift, split.extent),
                        .first = shifted ? shift : NULL};
-  return whole(intern(self, padded), split.scale, arena);
+  return whole(arena, intern(self, padded), split.scale);
 }
 
 static gboolean read_division(Detector *self, const LsExpr *e, LsIterSum *sum) {
@@ -285,7 +279,7 @@ static LsIterSum read_var(Detector *self, const LsVar *var) {
     return (LsIterSum){.base = range.min};
   LsIterMark mark = {.var = var, .extent = range.extent};
   mark.source.base = compute(self, LS_EXPR_SUB, ls_number(arena, var->type, 0), range.min);
-  return sum_of(self, whole(intern(self, mark), ls_number(arena, var->type, 1), arena), range.min);
+  return sum_of(self, whole(arena, intern(self, mark), ls_number(arena, var->type, 1)), range.min);
 }
 
 static gboolean read_sum(Detector *self, const LsExpr *e, LsIterSum *sum) {
@@ -356,14 +350,14 @@ static gboolean read_guard(Detector *self, const LsExpr *condition) {
   return TRUE;
 }
 
-static gboolean count_node(const LsExpr *e, void *count) {
+static gboolean count_var(const LsExpr *e, void *count) {
   *(int *)count += e->kind == LS_EXPR_VAR;
   return TRUE;
 }
 
-static int size_of(const LsExpr *e) {
+static int n_var_uses(const LsExpr *e) {
   int count = 0;
-  ls_expr_walk(e, count_node, &count);
+  ls_expr_walk(e, count_var, &count);
   return count;
 }
 
@@ -372,7 +366,7 @@ static gboolean read_predicate(Detector *self, const LsExpr *predicate) {
   LsExprs by_size = {0};
   LS_EACH (term, terms) {
     int position = by_size.len;
-    while (position > 0 && size_of(by_size.items[position - 1]) > size_of(term))
+    while (position > 0 && n_var_uses(by_size.items[position - 1]) > n_var_uses(term))
       position--;
     if (ls_expr_uses_any(term, self->domain.vars))
       ls_list_insert(self->arena, &by_size, position, term);

@@ -30,10 +30,8 @@ static void require(Divider *self, Side side, const LsExpr *condition) {
   const LsExpr **predicate =
       side == INNER ? &self->division->inner_predicate : &self->division->outer_predicate;
   LsExprs terms = ls_conjuncts(self->known.arena, *predicate);
-  LS_EACH (term, terms)
-    if (ls_expr_equal(term, condition))
-      return;
-  *predicate = ls_and(self->known.arena, *predicate, condition);
+  if (!ls_exprs_have(terms, condition))
+    *predicate = ls_and(self->known.arena, *predicate, condition);
 }
 
 static void keep_guards(Divider *self, Side side, const LsIterMark *mark) {

@@ -79,6 +79,3 @@ typedef struct {
 /* Separates each index into a part over @inner_vars and a part over the other variables. */
 gboolean ls_iter_map_divide(LsKnown known, const LsIterMap *map, LsExprs inner_vars,
                             LsSpaceDivision *division);
-
-/* Whether @divisor is shown to divide @e. */
-gboolean ls_prove_multiple(LsKnown known, const LsExpr *e, const LsExpr *divisor);

@@ -53,7 +53,7 @@ static LsKnown assume(LsKnown known, const LsExpr *condition, gboolean holds) {
     return assume(known, condition->a, !holds);
   if (condition->kind == (holds ? LS_EXPR_AND : LS_EXPR_OR))
     return assume(assume(known, condition->a, holds), condition->b, holds);
-  if (condition->kind == LS_EXPR_CALL && g_str_equal(condition->name, "likely") && condition->a)
+  if (ls_expr_without_hint(condition) != condition)
     return assume(known, condition->a, holds);
 
   if (ls_expr_is_comparison(condition) && ls_type_is_index(condition->a->type)) {
@@ -70,13 +70,13 @@ static LsKnown assume(LsKnown known, const LsExpr *condition, gboolean holds) {
   return add_fact(known, (LsFact){.subject = condition, .bounds = {holds, holds}});
 }
 
-/* Memory can change after a condition on it was tested, so such a condition teaches nothing. */
-static gboolean reads_memory(const LsExpr *e) {
+/* A call may, unless it is a mere hint. */
+static gboolean may_read_memory(const LsExpr *e) {
   if (e->kind == LS_EXPR_LOAD || e->kind == LS_EXPR_OPAQUE ||
       (e->kind == LS_EXPR_CALL && !g_str_equal(e->name, "likely")))
     return TRUE;
   LS_EACH (arg, e->args)
-    if (reads_memory(arg))
+    if (may_read_memory(arg))
       return TRUE;
   return FALSE;
 }
@@ -84,7 +84,7 @@ static gboolean reads_memory(const LsExpr *e) {
 LsKnown ls_known_that(LsKnown known, const LsExpr *condition) {
   LsExprs terms = ls_conjuncts(known.arena, condition);
   LS_EACH (term, terms)
-    if (term->type.lanes == 1 && !reads_memory(term))
+    if (term->type.lanes == 1 && !may_read_memory(term))
       known = assume(known, term, TRUE);
   return known;
 }
@@ -103,4 +103,16 @@ const LsRange *ls_known_range_of(LsKnown known, const LsVar *var) {
     if (fact->subject == var && fact->range.min)
       return &fact->range;
   return NULL;
+}
+
+LsKnown ls_known_sizes(LsArena *arena, const LsFunc *func) {
+  LsKnown known = ls_known_new(arena);
+  LS_EACH (param, func->params) {
+    if (!param.buffer)
+      continue;
+    LS_EACH (extent, param.buffer->shape)
+      if (extent->kind == LS_EXPR_VAR)
+        known = ls_known_that(known, ls_binary_int(arena, LS_EXPR_GE, extent, 0));
+  }
+  return known;
 }

@@ -2,7 +2,7 @@
  * An LsKnown is a small value. Adding a fact gives a new one and leaves the old one as it was. */
 #pragma once
 
-#include "ir/core/stmt.h"
+#include "ir/core/module.h"
 
 /* Both ends are included. LS_NO_MIN and LS_NO_MAX stand for no bound. */
 typedef struct {
@@ -32,7 +32,11 @@ typedef struct {
 LsKnown ls_known_new(LsArena *arena);
 LsKnown ls_known_range(LsKnown known, const LsVar *var, LsRange range);
 
-/* @condition may be NULL. */
+/* That the extents of @func's parameters are not negative. */
+LsKnown ls_known_sizes(LsArena *arena, const LsFunc *func);
+
+/* @condition may be NULL. Its terms that read memory are left out, as a store could falsify them.
+ */
 LsKnown ls_known_that(LsKnown known, const LsExpr *condition);
 
 /* Adds what holds inside @stmt: a loop's range, or the ranges of a block's axes. */

@@ -234,9 +234,7 @@ static const LsStmt *simplify_loop(LsKnown known, const LsStmt *stmt) {
 
 /* Arithmetic on loaded data keeps the order that the user gave it, as in TVM. */
 static const LsExpr *simplify_data(LsKnown known, const LsExpr *e) {
-  LsExprs loads = {0};
-  ls_expr_collect(known.arena, e, LS_EXPR_LOAD, &loads);
-  if (loads.len == 0 ||
+  if (!ls_expr_has_load(e) ||
       !(ls_expr_is_binary(e) || e->kind == LS_EXPR_CAST || e->kind == LS_EXPR_CALL))
     return ls_simplify(known, e);
   LsExprs operands = ls_list_copy(known.arena, e->args);
@@ -274,4 +272,10 @@ gboolean ls_prove_equal(LsKnown known, const LsExpr *a, const LsExpr *b) {
 
 gboolean ls_prove_le(LsKnown known, const LsExpr *a, const LsExpr *b) {
   return ls_expr_equal(a, b) || ls_prove(known, ls_le(known.arena, a, b));
+}
+
+gboolean ls_prove_multiple(LsKnown known, const LsExpr *e, const LsExpr *divisor) {
+  if (ls_expr_is_int(divisor, 0))
+    return FALSE;
+  return ls_expr_is_int(ls_simplify(known, ls_floormod(known.arena, e, divisor)), 0);
 }

@@ -17,3 +17,4 @@ const LsStmt *ls_simplify_stmt(LsKnown known, const LsStmt *stmt);
 gboolean ls_prove(LsKnown known, const LsExpr *condition);
 gboolean ls_prove_equal(LsKnown known, const LsExpr *a, const LsExpr *b);
 gboolean ls_prove_le(LsKnown known, const LsExpr *a, const LsExpr *b);
+gboolean ls_prove_multiple(LsKnown known, const LsExpr *e, const LsExpr *divisor);

@@ -9,14 +9,6 @@ typedef struct {
   LsDecisions *incoming; /* for each operator, those in which it comes second */
 } Builder;
 
-static const char *describe(LsArena *arena, const LsBuffer *buffer) {
-  LsStrings extents = {0};
-  LS_EACH (extent, buffer->shape)
-    ls_list_push(arena, &extents, ls_print_expr(arena, extent));
-  return ls_format(arena, "%s[%s]", ls_type_name(arena, buffer->type),
-                   ls_strings_join(arena, extents, ", "));
-}
-
 /* A horizontal pair has no edge of its own, so it goes on the one that brings the shared buffer. */
 static const char *label_of(const Builder *self, const LsOperator *op, const LsBuffer *buffer) {
   LsArena *arena = self->arena;
@@ -36,7 +28,7 @@ static const char *label_of(const Builder *self, const LsOperator *op, const LsB
 static int add_port(Builder *self, const LsBuffer *buffer, LsOpRole role) {
   LsOpNode node = {.id = buffer->id, .role = role, .name = buffer->name};
   node.type = role == LS_OP_INPUT ? "input" : "output";
-  node.results = LS_LIST_OF(LsStrings, describe(self->arena, buffer));
+  node.results = LS_LIST_OF(LsStrings, ls_print_buffer_type(self->arena, buffer));
   return ls_op_graph_add_node(self->graph, node);
 }
 
@@ -54,7 +46,7 @@ static void add_operator(Builder *self, const LsOperator *op, const LsKernel *ke
     ls_list_push(arena, &node.attrs,
                  (LsOpAttr){"kernel", kernel->is_lifted ? "lifted" : "its own"});
   LS_EACH (buffer, op->writes)
-    ls_list_push(arena, &node.results, describe(arena, buffer));
+    ls_list_push(arena, &node.results, ls_print_buffer_type(arena, buffer));
   LS_EACH (buffer, op->reads)
     if (source_of(self, buffer) < 0 && !ls_list_has(op->writes, buffer))
       g_hash_table_insert(self->sources, (void *)buffer,

@@ -143,6 +143,10 @@ void *ls_arena_adopt(LsArena *arena, void *object, GDestroyNotify destroy) {
   return object;
 }
 
+GHashTable *ls_arena_table(LsArena *arena, GHashFunc hash, GEqualFunc equal) {
+  return ls_arena_adopt(arena, g_hash_table_new(hash, equal), (GDestroyNotify)g_hash_table_unref);
+}
+
 gsize ls_arena_size(const LsArena *arena) {
   return arena->size;
 }

@@ -29,5 +29,8 @@ const char *ls_vformat(LsArena *arena, const char *format, va_list args) G_GNUC_
 /* Ties @object to the arena's life, and returns it. Objects are destroyed newest first. */
 void *ls_arena_adopt(LsArena *arena, void *object, GDestroyNotify destroy);
 
+/* A table that lives as long as the arena. NULL for both functions compares keys as pointers. */
+GHashTable *ls_arena_table(LsArena *arena, GHashFunc hash, GEqualFunc equal);
+
 /* Bytes taken from the system so far, for memory limits. */
 gsize ls_arena_size(const LsArena *arena);

@@ -154,3 +154,15 @@ gboolean ls_exprs_equal(LsExprs a, LsExprs b) {
       return FALSE;
   return TRUE;
 }
+
+int ls_exprs_find(LsExprs exprs, const LsExpr *e) {
+  for (int i = 0; i < exprs.len; i++)
+    if (ls_expr_equal(exprs.items[i], e))
+      return i;
+  return -1;
+}
+
+gboolean ls_operation_commutes(LsExprKind kind) {
+  return kind == LS_EXPR_ADD || kind == LS_EXPR_MUL || kind == LS_EXPR_MIN || kind == LS_EXPR_MAX ||
+         kind == LS_EXPR_EQ || kind == LS_EXPR_NE;
+}

@@ -132,6 +132,17 @@ const LsExpr *ls_expr_with_args(LsArena *arena, const LsExpr *e, LsExprs args);
 gboolean ls_expr_equal(const LsExpr *a, const LsExpr *b);
 gboolean ls_exprs_equal(LsExprs a, LsExprs b);
 
+/* The position of the first of @exprs that equals @e, or -1. */
+int ls_exprs_find(LsExprs exprs, const LsExpr *e);
+
+static inline gboolean ls_exprs_have(LsExprs exprs, const LsExpr *e) {
+  return ls_exprs_find(exprs, e) >= 0;
+}
+
+/* Whether the operands of such an operation may change places. `and` and `or` are left out, since
+ * their first operand may guard the second. */
+gboolean ls_operation_commutes(LsExprKind kind);
+
 static inline gboolean ls_expr_is_binary(const LsExpr *e) {
   return e->kind >= LS_EXPR_ADD && e->kind <= LS_EXPR_OR;
 }
@@ -142,4 +153,19 @@ static inline gboolean ls_expr_is_comparison(const LsExpr *e) {
 
 static inline gboolean ls_expr_is_int(const LsExpr *e, gint64 value) {
   return e->kind == LS_EXPR_INT && e->value == value;
+}
+
+/* An integer or a float. */
+static inline gboolean ls_expr_is_number(const LsExpr *e, int value) {
+  return ls_expr_is_int(e, value) || (e->kind == LS_EXPR_FLOAT && e->real == value);
+}
+
+static inline gboolean ls_expr_is_call(const LsExpr *e, const char *name) {
+  return e->kind == LS_EXPR_CALL && g_str_equal(e->name, name);
+}
+
+/* @condition without a `T.likely` around it. */
+static inline const LsExpr *ls_expr_without_hint(const LsExpr *condition) {
+  return ls_expr_is_call(condition, "likely") && condition->args.len == 1 ? condition->a
+                                                                          : condition;
 }

@@ -96,26 +96,22 @@ static const LsExpr *fold_floats(LsArena *arena, LsExprKind kind, const LsExpr *
   return ls_float(arena, a->type, single ? (float)result : result);
 }
 
-static gboolean is_number(const LsExpr *e, int value) {
-  return ls_expr_is_int(e, value) || (e->kind == LS_EXPR_FLOAT && e->real == value);
-}
-
 static const LsExpr *fold_identity(LsArena *arena, LsExprKind kind, const LsExpr *a,
                                    const LsExpr *b) {
   switch (kind) {
   case LS_EXPR_ADD:
-    if (is_number(a, 0))
+    if (ls_expr_is_number(a, 0))
       return b;
-    return is_number(b, 0) ? a : NULL;
+    return ls_expr_is_number(b, 0) ? a : NULL;
   case LS_EXPR_SUB:
-    return is_number(b, 0) ? a : NULL;
+    return ls_expr_is_number(b, 0) ? a : NULL;
   case LS_EXPR_MUL:
   case LS_EXPR_AND:
-    if (is_number(a, 1) || ls_expr_is_int(b, 0))
+    if (ls_expr_is_number(a, 1) || ls_expr_is_int(b, 0))
       return b;
-    return is_number(b, 1) || ls_expr_is_int(a, 0) ? a : NULL;
+    return ls_expr_is_number(b, 1) || ls_expr_is_int(a, 0) ? a : NULL;
   case LS_EXPR_DIV:
-    return is_number(b, 1) || ls_expr_is_int(a, 0) ? a : NULL;
+    return ls_expr_is_number(b, 1) || ls_expr_is_int(a, 0) ? a : NULL;
   case LS_EXPR_FLOORDIV:
     return ls_expr_is_int(b, 1) || ls_expr_is_int(a, 0) ? a : NULL;
   case LS_EXPR_MOD:

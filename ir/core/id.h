@@ -11,6 +11,8 @@ typedef LS_LIST(LsId) LsIds;
 /* Unique in the process, and rising, so previews made on other threads never collide. */
 LsId ls_id_new(void);
 
+gboolean ls_ids_contain(LsIds ids, LsId id);
+
 /* Node @from of one step became node @to of the next: two links for a split, two for a fuse. */
 typedef struct {
   LsId from, to;

@@ -35,3 +35,15 @@ const char *ls_strings_join(LsArena *arena, LsStrings strings, const char *separ
   }
   return ls_strdup(arena, joined->str);
 }
+
+const char *ls_strings_quote(LsArena *arena, LsStrings names, const char *if_none) {
+  return names.len ? ls_format(arena, "`%s`", ls_strings_join(arena, names, "`, `")) : if_none;
+}
+
+const char *ls_strings_enumerate(LsArena *arena, LsStrings strings) {
+  if (strings.len < 2)
+    return ls_strings_join(arena, strings, "");
+  LsStrings leading = ls_list_slice(strings, 0, strings.len - 1);
+  return ls_format(arena, "%s and %s", ls_strings_join(arena, leading, ", "),
+                   ls_list_last(strings));
+}

@@ -43,6 +43,9 @@
       ls_list_push((arena), (list), added_items.items[added_count]);                               \
   } while (0)
 
+/* Makes the next push take a copy, so that whoever shares the items keeps them as they are. */
+#define ls_list_seal(list) ((list)->capacity = 0)
+
 /* A sealed copy whose items may be overwritten. */
 #define ls_list_copy(arena, list)                                                                  \
   ((__typeof__(list)){ls_arena_copy((arena), (list).items, sizeof *(list).items * (list).len),     \
@@ -65,3 +68,9 @@ typedef LS_LIST(const char *) LsStrings;
 typedef LS_LIST(gint64) LsIntegers;
 
 const char *ls_strings_join(LsArena *arena, LsStrings strings, const char *separator);
+
+/* For messages: "`a`, `b`", or @if_none. */
+const char *ls_strings_quote(LsArena *arena, LsStrings names, const char *if_none);
+
+/* "a", "a and b", "a, b and c". */
+const char *ls_strings_enumerate(LsArena *arena, LsStrings strings);

@@ -14,6 +14,7 @@ ir_sources += files(
   'list.c',
   'module.c',
   'process.c',
+  'reducer.c',
   'remove-tree.c',
   'rewrite.c',
   'source.c',

@@ -1,5 +1,7 @@
 #include "ir/core/module.h"
 
+#include "ir/core/walk.h"
+
 const LsFunc *ls_func_new(LsArena *arena, LsFunc fields) {
   g_assert(fields.root->kind == LS_STMT_BLOCK);
   fields.params = ls_list_copy(arena, fields.params);
@@ -32,6 +34,17 @@ const LsFunc *ls_module_find(const LsModule *module, const char *name) {
   LS_EACH (func, module->funcs)
     if (g_str_equal(func->name, name))
       return func;
+  return NULL;
+}
+
+const LsStmt *ls_module_find_stmt(const LsModule *module, LsId id, const LsFunc **func) {
+  LS_EACH (candidate, module->funcs) {
+    const LsStmt *stmt = ls_stmt_find(candidate->root, id);
+    if (stmt && func)
+      *func = candidate;
+    if (stmt)
+      return stmt;
+  }
   return NULL;
 }
 

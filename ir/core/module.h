@@ -48,6 +48,9 @@ gboolean ls_func_has_param(const LsFunc *func, const LsBuffer *buffer);
 /* NULL if there is none of that name. */
 const LsFunc *ls_module_find(const LsModule *module, const char *name);
 
+/* The statement with @id, or NULL. @func, unless NULL, gets the function that holds it. */
+const LsStmt *ls_module_find_stmt(const LsModule *module, LsId id, const LsFunc **func);
+
 /* The only function, or else "main"; NULL if there is neither. */
 const LsFunc *ls_module_entry(const LsModule *module);
 

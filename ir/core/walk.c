@@ -112,6 +112,20 @@ gboolean ls_expr_uses(const LsExpr *e, const LsVar *var) {
   return ls_expr_uses_any(e, LS_LIST_OF(LsExprs, var));
 }
 
+gboolean ls_exprs_use(LsExprs exprs, const LsVar *var) {
+  LS_EACH (e, exprs)
+    if (ls_expr_uses(e, var))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean ls_expr_has_load(const LsExpr *e) {
+  LS_EACH (arg, e->args)
+    if (ls_expr_has_load(arg))
+      return TRUE;
+  return e->kind == LS_EXPR_LOAD;
+}
+
 typedef struct {
   const LsVar *var;
   gboolean found;
@@ -171,6 +185,15 @@ LsStmts ls_stmt_collect(LsArena *arena, const LsStmt *stmt, LsStmtKind kind) {
   StmtCollector collector = {.arena = arena, .kind = kind};
   ls_stmt_walk(stmt, collect_stmt, &collector);
   return collector.found;
+}
+
+LsExprs ls_stmt_accesses(LsArena *arena, const LsStmt *stmt) {
+  LsExprs accesses = {0};
+  LsStmts stores = ls_stmt_collect(arena, stmt, LS_STMT_STORE);
+  LS_EACH (store, stores)
+    ls_list_push(arena, &accesses, ls_load(arena, store->store.buffer, store->store.indices));
+  ls_list_extend(arena, &accesses, ls_stmt_collect_exprs(arena, stmt, LS_EXPR_LOAD));
+  return accesses;
 }
 
 LsStmts ls_stmt_outer_blocks(LsArena *arena, const LsStmt *stmt) {

@@ -19,7 +19,10 @@ void ls_stmt_walk_exprs(const LsStmt *stmt, LsExprVisitor visit, void *data);
 
 gboolean ls_expr_uses(const LsExpr *e, const LsVar *var);
 gboolean ls_expr_uses_any(const LsExpr *e, LsExprs vars);
+gboolean ls_exprs_use(LsExprs exprs, const LsVar *var);
 gboolean ls_stmt_uses(const LsStmt *stmt, const LsVar *var);
+
+gboolean ls_expr_has_load(const LsExpr *e);
 
 /* Adds to @found the nodes of @kind in @e that it does not hold yet. */
 void ls_expr_collect(LsArena *arena, const LsExpr *e, LsExprKind kind, LsExprs *found);
@@ -27,6 +30,9 @@ void ls_expr_collect(LsArena *arena, const LsExpr *e, LsExprKind kind, LsExprs *
 /* Every statement or expression of @kind in and below @stmt. */
 LsStmts ls_stmt_collect(LsArena *arena, const LsStmt *stmt, LsStmtKind kind);
 LsExprs ls_stmt_collect_exprs(LsArena *arena, const LsStmt *stmt, LsExprKind kind);
+
+/* The elements that are stored to in and below @stmt, each as a load of it, and then the loads. */
+LsExprs ls_stmt_accesses(LsArena *arena, const LsStmt *stmt);
 
 /* The blocks in @stmt that lie in no other block of it; @stmt alone if it is one. */
 LsStmts ls_stmt_outer_blocks(LsArena *arena, const LsStmt *stmt);

@@ -121,10 +121,6 @@ static void learn(Binder *binder, const LsExpr *e, gint64 value) {
   solve(binder, with_sizes(binder->arena, binder->arguments, e), value);
 }
 
-static const char *names_text(LsArena *arena, LsStrings names) {
-  return names.len ? ls_format(arena, "`%s`", ls_strings_join(arena, names, "`, `")) : "none";
-}
-
 static gboolean bind_size(Binder *binder, LsSize size) {
   LsExprs vars = ls_func_sizes(binder->arena, binder->func);
   LsStrings others = {0};
@@ -141,7 +137,7 @@ static gboolean bind_size(Binder *binder, LsSize size) {
   }
   return others.len < vars.len ||
          refuse(binder->error, "`%s` has no size `%s`; it has %s", binder->func->name, size.name,
-                names_text(binder->arena, others));
+                ls_strings_quote(binder->arena, others, "none"));
 }
 
 static gboolean bind_input(Binder *binder, LsInput input, const LsArray **given) {
@@ -157,7 +153,7 @@ static gboolean bind_input(Binder *binder, LsInput input, const LsArray **given)
     return TRUE;
   }
   return refuse(binder->error, "`%s` has no parameter `%s`; it has %s", binder->func->name,
-                input.name, names_text(binder->arena, names));
+                input.name, ls_strings_quote(binder->arena, names, "none"));
 }
 
 static void learn_from_input(Binder *binder, LsParam param, const LsArray *input) {
@@ -299,5 +295,5 @@ gboolean ls_arguments_check_given(LsArena *arena, const LsFunc *func, const LsAr
       ls_list_push(arena, &missing, argument.name);
   }
   return missing.len == 0 || refuse(error, "`%s` reads %s, which no input gives", func->name,
-                                    names_text(arena, missing));
+                                    ls_strings_quote(arena, missing, "none"));
 }

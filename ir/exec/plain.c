@@ -371,19 +371,15 @@ static const LsStmt *allreduce_block(Flattener *self, LsExprs args) {
   return ls_block(arena, block, guarded(self, args.items[n + 1], update));
 }
 
-static gboolean is_call_to(const LsExpr *e, const char *name) {
-  return e->kind == LS_EXPR_CALL && g_str_equal(e->name, name);
-}
-
 static const LsStmt *plain_evaluate(Flattener *self, const LsStmt *stmt) {
   const LsExpr *e = stmt->value;
-  if (is_call_to(e, "tvm_storage_sync"))
+  if (ls_expr_is_call(e, "tvm_storage_sync"))
     return stmt;
   const LsStmt *block =
-      is_call_to(e, "tvm_thread_allreduce") ? allreduce_block(self, e->args) : NULL;
+      ls_expr_is_call(e, "tvm_thread_allreduce") ? allreduce_block(self, e->args) : NULL;
   if (block)
     return plain_stmt(self, block);
-  if (!is_call_to(e, "assume") && !is_call_to(e, "prefetch"))
+  if (!ls_expr_is_call(e, "assume") && !ls_expr_is_call(e, "prefetch"))
     plain_lane(self, e, ls_int(self->arena, LS_INT32, 0));
   return nothing(self);
 }

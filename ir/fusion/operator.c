@@ -37,8 +37,7 @@ static gboolean note_expr(const LsExpr *e, void *data) {
     note_use(self, &self->op->reads, e->buffer->data);
   else if (e->kind == LS_EXPR_VAR)
     note_escape(self, e);
-  else if (e->kind == LS_EXPR_CALL && g_str_equal(e->name, "address_of") && e->args.len == 1 &&
-           e->a->kind == LS_EXPR_LOAD)
+  else if (ls_expr_is_call(e, "address_of") && e->args.len == 1 && e->a->kind == LS_EXPR_LOAD)
     note_escape(self, e->a->buffer->data);
   return TRUE;
 }

@@ -282,9 +282,9 @@ static void copy_in(Tiler *self, const Nest *nest, const LsBuffer *input, LsId l
   LsScheduler *scheduler = self->scheduler;
   LsRegions reads = ls_program_find(scheduler->program, nest->block, NULL)->block.reads;
   LsArg reader = ls_block_arg(nest->block);
-  LsArg copy = LS_SCHEDULE(
-      scheduler, cache_read, reader, ls_int_arg(ls_regions_find(reads, input) - reads.items),
-      ls_string_arg("local"), (LsArg){.kind = LS_ARG_LIST, .list = LS_LIST_OF(LsArgs, reader)});
+  LsArg copy = LS_SCHEDULE(scheduler, cache_read, reader,
+                           ls_int_arg(ls_regions_find(reads, input) - reads.items),
+                           ls_string_arg("local"), ls_arg_of_list(LS_LIST_OF(LsArgs, reader)));
   LS_SCHEDULE(scheduler, compute_at, copy, ls_loop_arg(loop));
   LS_SCHEDULE(scheduler, storage_align, copy, ls_int_arg(0), ls_int_arg(input->shape.len - 2),
               ls_int_arg(2 * lanes_of(self, nest)), ls_int_arg(lanes_of(self, nest)));

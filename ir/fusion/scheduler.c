@@ -80,8 +80,7 @@ LsIds ls_scheduler_split(LsScheduler *self, LsId loop, LsIntegers factors) {
 }
 
 LsIds ls_scheduler_split_by(LsScheduler *self, LsId loop, LsArgs factors) {
-  LsArg result =
-      LS_SCHEDULE(self, split, ls_loop_arg(loop), (LsArg){.kind = LS_ARG_LIST, .list = factors});
+  LsArg result = LS_SCHEDULE(self, split, ls_loop_arg(loop), ls_arg_of_list(factors));
   LsIds parts = {0};
   for (int i = 0; i < factors.len; i++)
     ls_list_push(self->arena, &parts, self->refusal ? loop : result.list.items[i].id);

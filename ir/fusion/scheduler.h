@@ -47,9 +47,9 @@ static inline LsArg ls_block_arg(LsId id) {
 }
 
 static inline LsArg ls_int_arg(gint64 value) {
-  return (LsArg){.kind = LS_ARG_INT, .integer = value};
+  return ls_arg_of_int(value);
 }
 
 static inline LsArg ls_string_arg(const char *text) {
-  return (LsArg){.kind = LS_ARG_STRING, .string = text};
+  return ls_arg_of_string(text);
 }

@@ -116,7 +116,7 @@ LsPyValue ls_py_forward(const LsPyCall *call, LsPyValue callee) {
 
 LsPyValue ls_py_forward_to_method(const LsPyCall *call, LsPyValue function, LsPyValue self) {
   LsPyCall copy = *call;
-  copy.positional.capacity = 0;
+  ls_list_seal(&copy.positional);
   ls_list_insert(call->py->scratch, &copy.positional, 0, (LsPyArg){NULL, self, call->span});
   return invoke(&copy, function);
 }

@@ -172,7 +172,7 @@ static LsPyValue partial_call(LsPyCall *call) {
   const LsPyCall *made = call->self.pointer;
   LsPyCall whole = *call;
   whole.positional = ls_list_slice(made->positional, 1, made->positional.len);
-  whole.keywords.capacity = 0;
+  ls_list_seal(&whole.keywords);
   ls_list_extend(call->py->scratch, &whole.positional, call->positional);
   LS_EACH (argument, made->keywords)
     if (!ls_py_keyword(call, argument.keyword->text).type)

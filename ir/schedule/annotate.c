@@ -57,12 +57,10 @@ static gboolean annotate(LsCall *call) {
   if (!old)
     return set_annotation(call, site, key, value);
   if (!ls_expr_equal(old, value)) {
-    LsDiag *warning = ls_diag_new(call->arena, "schedule/annotation-kept", call->span,
-                                  "`%s` already has `%s`, and TVM keeps the earlier value",
-                                  ls_stmt_name(site.stmt), key);
-    warning->severity = LS_SEVERITY_WARNING;
+    LsDiag *warning = ls_call_warn(call, "schedule/annotation-kept",
+                                   "`%s` already has `%s`, and TVM keeps the earlier value",
+                                   ls_stmt_name(site.stmt), key);
     ls_diag_label(call->arena, warning, site.stmt->id, "already annotated");
-    ls_list_push(call->arena, &call->outcome.warnings, warning);
   }
   return TRUE;
 }

@@ -172,7 +172,7 @@ static gboolean check_kind(LsCall *call, const char *param, LsParamKind kind, Ls
   case LS_PARAM_BOOL:
   case LS_PARAM_INT:
     if (arg->kind == LS_ARG_EXPR && arg->expr->kind == LS_EXPR_INT)
-      *arg = (LsArg){.kind = LS_ARG_INT, .integer = arg->expr->value};
+      *arg = ls_arg_of_int(arg->expr->value);
     if (arg->kind != LS_ARG_INT && arg->kind != LS_ARG_BOOL)
       return refuse_kind(call, param, kind == LS_PARAM_INT ? "an integer" : "True or False", arg);
     arg->kind = kind == LS_PARAM_INT ? LS_ARG_INT : LS_ARG_BOOL;
@@ -186,13 +186,6 @@ static gboolean check_kind(LsCall *call, const char *param, LsParamKind kind, Ls
     return TRUE;
   }
   g_assert_not_reached();
-}
-
-static int count_params(const LsPrimitive *primitive) {
-  int count = 0;
-  while (count < LS_MAX_PARAMS && primitive->params[count].name)
-    count++;
-  return count;
 }
 
 static gboolean bind_keyword(LsCall *call, LsKeyword keyword, gboolean *given) {
@@ -216,7 +209,7 @@ static gboolean bind_keyword(LsCall *call, LsKeyword keyword, gboolean *given) {
 
 gboolean ls_bind_arguments(LsCall *call, LsArgs positional, LsKeywords keywords) {
   const LsPrimitive *primitive = call->primitive;
-  int count = count_params(primitive);
+  int count = ls_primitive_n_params(primitive);
   LsArg *args = ls_new_array(call->arena, LsArg, count);
   call->outcome.args = (LsArgs){args, count, 0};
 
@@ -242,7 +235,7 @@ gboolean ls_bind_arguments(LsCall *call, LsArgs positional, LsKeywords keywords)
       return ls_refuse(call, "schedule/bad-argument", NULL, NULL, "`%s` needs `%s`",
                        primitive->name, param.name);
     if (!given[i] && (param.kind == LS_PARAM_BOOL || param.kind == LS_PARAM_INT))
-      args[i] = (LsArg){.kind = LS_ARG_INT, .integer = param.fallback};
+      args[i] = ls_arg_of_int(param.fallback);
     gboolean left_out = param.optional && args[i].kind == LS_ARG_NONE;
     if (!left_out && !check_kind(call, param.name, param.kind, &args[i]))
       return FALSE;

@@ -23,13 +23,6 @@ static void unite_boxes(LsKnown known, LsIntervals *box, gboolean is_first, LsIn
       box->items[i] = ls_interval_hull(known, box->items[i], more.items[i]);
 }
 
-static LsIntervals relax_region(LsKnown known, LsRegion region, LsDomain domain) {
-  LsIntervals box = {0};
-  LS_EACH (range, region.ranges)
-    ls_list_push(known.arena, &box, ls_relax_range(known, range, domain));
-  return box;
-}
-
 static void want(Solver *self, const LsVar *var, LsInterval wanted, LsInterval limit) {
   int position = ls_list_find(ls_block_vars(self->known.arena, self->block), var);
   LsAxisDomain *domain = &self->domains[position];
@@ -165,7 +158,7 @@ static gboolean required_box(LsCall *call, const LsBuffer *buffer, const LsStmt 
       if (region.buffer != buffer)
         continue;
       LsRegion outside = ls_region_outside(call->arena, partner, region);
-      unite_boxes(known, box, !found, relax_region(known, outside, domain));
+      unite_boxes(known, box, !found, ls_relax_region(known, outside, domain));
       found = TRUE;
     }
   }
@@ -196,7 +189,7 @@ const LsAxisDomain *ls_attach_domain(LsCall *call, LsKnown known, LsSite block, 
     LsIntervals required = {0};
     if (!required_box(call, region.buffer, loop, partners, is_producer, &required))
       continue;
-    LsIntervals provided = relax_region(ls_known_new(arena), region, (LsDomain){0});
+    LsIntervals provided = ls_relax_region(ls_known_new(arena), region, (LsDomain){0});
     if (!solve_by_inverse(&solver, region.buffer, provided, required) &&
         !solve_dimensions(&solver, region, provided, required))
       return NULL;

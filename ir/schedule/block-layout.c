@@ -4,6 +4,7 @@
 #include "ir/schedule/build.h"
 #include "ir/schedule/checks.h"
 #include "ir/schedule/index-map.h"
+#include "ir/schedule/relayout.h"
 #include "ir/text/print.h"
 
 static const char TRIVIAL_BINDING[] =

@@ -2,6 +2,7 @@
  * takes, and an inner part, which the old block keeps. */
 #include "ir/schedule/blockize.h"
 
+#include "ir/arith/access.h"
 #include "ir/arith/itermap.h"
 #include "ir/arith/simplify.h"
 #include "ir/core/fold.h"
@@ -122,13 +123,9 @@ static const LsStmt *share_axes(LsArena *arena, const LsStmt *block,
 static LsRegions relax_regions(LsArena *arena, LsRegions regions, LsDomain domain) {
   LsKnown known = ls_known_new(arena);
   LsRegions relaxed = {0};
-  LS_EACH (region, regions) {
-    LsRegion whole = ls_region_whole(arena, region.buffer);
-    for (int i = 0; i < region.ranges.len; i++)
-      whole.ranges.items[i] = ls_interval_to_range(
-          known, ls_relax_range(known, region.ranges.items[i], domain), whole.ranges.items[i]);
-    ls_list_push(arena, &relaxed, whole);
-  }
+  LS_EACH (region, regions)
+    ls_list_push(arena, &relaxed,
+                 ls_box_to_region(known, region.buffer, ls_relax_region(known, region, domain)));
   return relaxed;
 }
 
@@ -243,7 +240,7 @@ static const LsStmt *blockize_group(LsCall *call, LsStmts blocks) {
     ls_subst_var(arena, &subst, var, axis.var);
   }
   const LsStmt *group = ls_block(arena, outer, ls_substitute_stmt(arena, &subst, body));
-  group = ls_block_with_fresh_regions(arena, group, ls_site_buffers(arena, common));
+  group = ls_block_with_regions(arena, *group, ls_site_buffers(arena, common));
   LsStmts rest = ls_list_slice(members, 0, first);
   ls_list_push(arena, &rest, group);
   ls_list_extend(arena, &rest, ls_list_slice(members, end, members.len));

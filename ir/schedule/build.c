@@ -1,6 +1,5 @@
 #include "ir/schedule/build.h"
 
-#include "ir/arith/access.h"
 #include "ir/arith/itermap.h"
 #include "ir/core/fold.h"
 #include "ir/core/rewrite.h"
@@ -101,14 +100,6 @@ const LsStmt *ls_insert_into(LsArena *arena, const LsStmt *parent, int position,
   LsStmts members = ls_stmt_members(arena, parent->body);
   ls_list_insert(arena, &members, position, stmt);
   return ls_stmt_with_body(arena, parent, ls_seq(arena, members));
-}
-
-const LsStmt *ls_block_with_fresh_regions(LsArena *arena, const LsStmt *block, LsBuffers visible) {
-  LsAccess access = ls_infer_access(arena, block, visible);
-  LsStmt fields = *block;
-  fields.block.reads = access.reads;
-  fields.block.writes = access.writes;
-  return ls_stmt_new(arena, fields);
 }
 
 const LsStmt *ls_block_renew_axes(LsArena *arena, const LsStmt *block, const char *suffix) {

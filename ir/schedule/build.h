@@ -29,8 +29,5 @@ const LsStmt *ls_copy_loop(LsArena *arena, const LsStmt *loop, const char *suffi
 const LsStmt *ls_insert_into(LsArena *arena, const LsStmt *parent, int position,
                              const LsStmt *stmt);
 
-/* @block with its read and write regions worked out again from its body. */
-const LsStmt *ls_block_with_fresh_regions(LsArena *arena, const LsStmt *block, LsBuffers visible);
-
 /* @block with new variables for its axes, whose names gain @suffix. */
 const LsStmt *ls_block_renew_axes(LsArena *arena, const LsStmt *block, const char *suffix);

@@ -9,13 +9,6 @@
 #include "ir/schedule/stage.h"
 #include "ir/text/print.h"
 
-static int count_nodes(const LsExpr *e) {
-  int count = 1;
-  LS_EACH (operand, e->args)
-    count += count_nodes(operand);
-  return count;
-}
-
 /* Whether @e is made of @axes and constants alone. */
 static gboolean is_tabular(const LsExpr *e, LsExprs axes) {
   if (e->kind == LS_EXPR_VAR)
@@ -52,7 +45,7 @@ static LsExprs frequent_computations(LsArena *arena, LsExprs found, LsExprs axes
     const LsExpr *largest_rare = NULL;
     LS_EACH (e, found)
       if (count_equal(found, e) < threshold &&
-          (!largest_rare || count_nodes(e) > count_nodes(largest_rare)))
+          (!largest_rare || e->n_terms > largest_rare->n_terms))
         largest_rare = e;
     if (!largest_rare)
       return found;
@@ -76,9 +69,9 @@ static LsExprs choose_computations(LsArena *arena, const LsStmt *block, gint64 t
     found = frequent_computations(arena, found, axes, threshold);
     LS_EACH (e, found) {
       int position = chosen.len;
-      while (position > 0 && count_nodes(chosen.items[position - 1]) < count_nodes(e))
+      while (position > 0 && chosen.items[position - 1]->n_terms < e->n_terms)
         position--;
-      if (count_equal(chosen, e) == 0)
+      if (!ls_exprs_have(chosen, e))
         ls_list_insert(arena, &chosen, position, e);
     }
   }
@@ -92,10 +85,8 @@ typedef struct {
 
 static const LsExpr *look_up(LsRewriter *rewriter, const LsExpr *e) {
   const Tables *self = (Tables *)rewriter;
-  for (int i = 0; i < self->computations.len; i++)
-    if (ls_expr_equal(e, self->computations.items[i]))
-      return self->loads.items[i];
-  return ls_rewrite_operands(rewriter, e);
+  int position = ls_exprs_find(self->computations, e);
+  return position >= 0 ? self->loads.items[position] : ls_rewrite_operands(rewriter, e);
 }
 
 /* The nest that tabulates @e over the axes that it uses, on copies of their loops. @load is set to

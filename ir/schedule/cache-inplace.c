@@ -28,12 +28,10 @@ static void warn_of_unbound_axes(LsCall *call, const LsStmt *block, LsRegion reg
     LS_EACH (range, region.ranges) {
       if (!ls_expr_uses(range.min, axis.var))
         continue;
-      LsDiag *warning = ls_diag_new(call->arena, "schedule/unbound-axis", call->span,
-                                    "TVM's copies of `%s` use axis `%s` outside `%s`",
-                                    region.buffer->name, axis.var->name, block->block.name);
-      warning->severity = LS_SEVERITY_WARNING;
+      LsDiag *warning = ls_call_warn(call, "schedule/unbound-axis",
+                                     "TVM's copies of `%s` use axis `%s` outside `%s`",
+                                     region.buffer->name, axis.var->name, block->block.name);
       ls_diag_label(call->arena, warning, block->id, "defines `%s`", axis.var->name);
-      ls_list_push(call->arena, &call->outcome.warnings, warning);
       return;
     }
   }

@@ -20,9 +20,7 @@ const char *ls_arg_string(LsCall *call, const char *name) {
 }
 
 LsSite ls_call_site(LsCall *call, LsId id) {
-  const LsFunc *func;
-  return ls_program_find(&call->program, id, &func) ? ls_site_find(call->arena, func, id)
-                                                    : (LsSite){0};
+  return ls_site_in_module(call->arena, call->program.module, id);
 }
 
 LsSite ls_arg_site(LsCall *call, const char *name) {
@@ -109,7 +107,7 @@ gboolean ls_refuse(LsCall *call, const char *code, const LsStmt *culprit, const 
 gboolean ls_refusal_note(LsCall *call, const char *format, ...) {
   va_list args;
   va_start(args, format);
-  ls_list_push(call->arena, &call->outcome.diag->notes, ls_vformat(call->arena, format, args));
+  ls_diag_note(call->arena, call->outcome.diag, "%s", ls_vformat(call->arena, format, args));
   va_end(args);
   return FALSE;
 }
@@ -127,13 +125,21 @@ gboolean ls_refusal_label(LsCall *call, LsId node, const char *format, ...) {
   return FALSE;
 }
 
+LsDiag *ls_call_warn(LsCall *call, const char *code, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  LsDiag *warning = ls_diag_newv(call->arena, code, call->span, format, args);
+  va_end(args);
+  warning->severity = LS_SEVERITY_WARNING;
+  ls_list_push(call->arena, &call->outcome.warnings, warning);
+  return warning;
+}
+
 const char *ls_quoted_names(LsArena *arena, LsStmts stmts) {
-  const char *names = "";
-  for (int i = 0; i < stmts.len; i++) {
-    const char *separator = i == stmts.len - 1 ? " and " : ", ";
-    names = ls_format(arena, "%s%s`%s`", names, i ? separator : "", ls_stmt_name(stmts.items[i]));
-  }
-  return names;
+  LsStrings names = {0};
+  LS_EACH (stmt, stmts)
+    ls_list_push(arena, &names, ls_format(arena, "`%s`", ls_stmt_name(stmt)));
+  return ls_strings_enumerate(arena, names);
 }
 
 const char *ls_plain_names(LsArena *arena, LsStmts stmts) {

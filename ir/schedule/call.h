@@ -57,6 +57,9 @@ gboolean ls_refuse(LsCall *call, const char *code, const LsStmt *culprit, const 
 gboolean ls_refusal_note(LsCall *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
 gboolean ls_refusal_label(LsCall *call, LsId node, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Adds a warning to a call that is accepted, and returns it for labels and notes. */
+LsDiag *ls_call_warn(LsCall *call, const char *code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 /* "`a`", "`a` and `b`", "`a`, `b` and `c`"; and "a, b, c" for titles. */
 const char *ls_quoted_names(LsArena *arena, LsStmts stmts);
 const char *ls_plain_names(LsArena *arena, LsStmts stmts);

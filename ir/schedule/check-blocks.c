@@ -151,11 +151,7 @@ gboolean ls_check_compact_dataflow(LsCall *call, LsSite loop) {
 }
 
 static const char *box_text(LsArena *arena, const LsBuffer *buffer, LsIntervals box) {
-  LsRegion region = ls_region_whole(arena, buffer);
-  for (int i = 0; i < box.len; i++)
-    region.ranges.items[i] =
-        ls_interval_to_range(ls_known_new(arena), box.items[i], region.ranges.items[i]);
-  return ls_print_region(arena, region);
+  return ls_print_region(arena, ls_box_to_region(ls_known_new(arena), buffer, box));
 }
 
 static gboolean explain_uncovered(LsCall *call, LsPipelineFault fault) {

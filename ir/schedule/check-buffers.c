@@ -47,10 +47,9 @@ static void locate_buffer(LsArena *arena, const LsStmt *block, LsArg *arg) {
                                      : !g_str_equal(arg->string, buffer->name))
         continue;
       LsArgs pair = {0};
-      ls_list_push(arena, &pair,
-                   (LsArg){.kind = LS_ARG_STRING, .string = is_write ? "write" : "read"});
-      ls_list_push(arena, &pair, (LsArg){.kind = LS_ARG_INT, .integer = i});
-      *arg = (LsArg){.kind = LS_ARG_LIST, .list = pair};
+      ls_list_push(arena, &pair, ls_arg_of_string(is_write ? "write" : "read"));
+      ls_list_push(arena, &pair, ls_arg_of_int(i));
+      *arg = ls_arg_of_list(pair);
       return;
     }
   }

@@ -121,14 +121,6 @@ static LsAxes bind_outer_loops(LsArena *arena, LsDomain outer, LsRegion *region)
   return axes;
 }
 
-static LsRegion box_of(LsArena *arena, const LsBuffer *buffer, LsIntervals touched) {
-  LsRegion region = ls_region_whole(arena, buffer);
-  for (int i = 0; i < touched.len; i++)
-    region.ranges.items[i] =
-        ls_interval_to_range(ls_known_new(arena), touched.items[i], region.ranges.items[i]);
-  return region;
-}
-
 static const LsStmt *copy_block(LsArena *arena, const char *name, LsDomain outer, LsRegion region,
                                 const LsBuffer *to) {
   LsBlock block = {.name = name, .axes = bind_outer_loops(arena, outer, &region)};
@@ -161,7 +153,7 @@ static gboolean copy_at(LsCall *call, gboolean is_write) {
   ls_call_title(call, "%s %s: %s in %s", call->primitive->name, ls_stmt_name(loop.stmt),
                 buffer->name, storage_scope);
   Uses uses = find_uses(call, loop.stmt, buffer, is_write);
-  LsRegion copied = box_of(arena, buffer, uses.touched);
+  LsRegion copied = ls_box_to_region(ls_known_new(arena), buffer, uses.touched);
   LsDomain outer = ls_site_domain(arena, loop, NULL, NULL);
   ls_domain_add(arena, &outer, loop.stmt->loop.var, loop.stmt->loop.range);
   if (!ls_check_storage_scope(call, storage_scope) ||

@@ -27,11 +27,8 @@ static gboolean refuse_pattern(LsCall *call, const LsStmt *block, const char *re
 static const LsExpr *without_hints(LsArena *arena, const LsExpr *condition) {
   const LsExpr *plain = NULL;
   LsExprs terms = ls_conjuncts(arena, condition);
-  LS_EACH (term, terms) {
-    gboolean is_hint =
-        term->kind == LS_EXPR_CALL && g_str_equal(term->name, "likely") && term->args.len == 1;
-    plain = ls_and(arena, plain, is_hint ? term->args.items[0] : term);
-  }
+  LS_EACH (term, terms)
+    plain = ls_and(arena, plain, ls_expr_without_hint(term));
   return plain;
 }
 

@@ -25,14 +25,5 @@ typedef struct {
 gboolean ls_check_inverse(LsCall *call, LsKnown known, const LsIndexMap *map, LsExprs shape,
                           LsExprs mapped, const LsStmt *culprit, LsInverse *inverse);
 
-/* @stmt with every mention of one buffer moved to its new layout, at indices in normal form. */
-const LsStmt *ls_relayout_stmt(LsArena *arena, const LsStmt *stmt, const LsRelayout *relayout);
-
-/* The same, with the indices left as the map gives them. */
-const LsStmt *ls_relayout_verbatim(LsArena *arena, const LsStmt *stmt, const LsRelayout *relayout);
-
-/* @stmt with the indices of its loads, stores and regions in normal form. */
-const LsStmt *ls_tidy_accesses(LsArena *arena, const LsStmt *stmt);
-
 /* "(4, 8)", for messages. */
 const char *ls_shape_text(LsArena *arena, LsExprs shape);

@@ -1,5 +1,6 @@
 /* compute_inline and reverse_compute_inline: a buffer goes, and the two blocks that it stood
  * between become one. */
+#include "ir/arith/access.h"
 #include "ir/arith/itermap.h"
 #include "ir/arith/simplify.h"
 #include "ir/core/fold.h"
@@ -39,7 +40,7 @@ static const LsStmt *refresh_users(LsRewriter *rewriter, const LsStmt *stmt) {
   stmt = ls_rewrite_children(rewriter, stmt);
   if (stmt->kind == LS_STMT_BLOCK &&
       (ls_block_reads(stmt, self->buffer) || ls_block_writes(stmt, self->buffer)))
-    return ls_block_with_fresh_regions(rewriter->arena, stmt, self->visible);
+    return ls_block_with_regions(rewriter->arena, *stmt, self->visible);
   return stmt;
 }
 
@@ -165,14 +166,14 @@ static const LsBuffer *check_one_input(LsCall *call, LsSite site) {
     if (ls_writers(call->arena, ls_site_scope(site).stmt, read.buffer).len == 0)
       continue;
     ls_list_push(call->arena, &inputs, read.buffer);
-    ls_list_push(call->arena, &names, ls_format(call->arena, "`%s`", read.buffer->name));
+    ls_list_push(call->arena, &names, read.buffer->name);
   }
   if (inputs.len == 1)
     return inputs.items[0];
   ls_refuse(call, "schedule/inline-buffers", site.stmt,
             "The block is only allowed to read a single buffer region",
             "`%s` must read exactly one buffer that its scope computes, and it reads %s",
-            site.stmt->block.name, names.len ? ls_strings_join(call->arena, names, ", ") : "none");
+            site.stmt->block.name, ls_strings_quote(call->arena, names, "none"));
   return NULL;
 }
 

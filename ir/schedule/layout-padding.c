@@ -7,6 +7,7 @@
 #include "ir/core/rewrite.h"
 #include "ir/core/walk.h"
 #include "ir/schedule/build.h"
+#include "ir/schedule/relayout.h"
 
 typedef struct {
   LsArena *arena;
@@ -40,9 +41,7 @@ static Write describe_write(LsArena *arena, const LsStmt *scope, const LsStmt *s
   LS_EACH (stmt, path) {
     if (stmt->kind != LS_STMT_LOOP)
       continue;
-    gboolean is_used = FALSE;
-    LS_EACH (index, write.indices)
-      is_used |= ls_expr_uses(index, stmt->loop.var);
+    gboolean is_used = ls_exprs_use(write.indices, stmt->loop.var);
     if (is_used || write.loops.len > 0)
       ls_list_push(arena, &skipped, stmt);
     if (is_used)

@@ -6,6 +6,7 @@
 #include "ir/schedule/checks.h"
 #include "ir/schedule/facts.h"
 #include "ir/schedule/layout-padding.h"
+#include "ir/schedule/relayout.h"
 #include "ir/text/print.h"
 
 /* TVM looks for the function just outside the block's scope. */

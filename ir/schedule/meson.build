@@ -34,6 +34,7 @@ ir_sources += files(
   'reducer.c',
   'reindex.c',
   'reindex-cache.c',
+  'relayout.c',
   'reorder.c',
   'rfactor.c',
   'rolling-buffer.c',

@@ -82,11 +82,7 @@ static const LsStmt *check_perfect_nest(LsCall *call, const LsStmt *loop) {
 
 /* The first access to @buffer in @block whose indices are all variables; none if there is none. */
 static LsExprs plain_indices(LsArena *arena, const LsStmt *block, const LsBuffer *buffer) {
-  LsExprs accesses = {0};
-  LsStmts stores = ls_stmt_collect(arena, block->body, LS_STMT_STORE);
-  LS_EACH (store, stores)
-    ls_list_push(arena, &accesses, ls_load(arena, store->store.buffer, store->store.indices));
-  ls_list_extend(arena, &accesses, ls_stmt_collect_exprs(arena, block->body, LS_EXPR_LOAD));
+  LsExprs accesses = ls_stmt_accesses(arena, block->body);
   LS_EACH (access, accesses) {
     gboolean is_plain = access->buffer == buffer;
     LS_EACH (index, access->args)

@@ -88,6 +88,13 @@ static gboolean apply_within_limits(LsCall *call) {
   return tried.succeeded;
 }
 
+int ls_primitive_n_params(const LsPrimitive *primitive) {
+  int count = 0;
+  while (count < LS_MAX_PARAMS && primitive->params[count].name)
+    count++;
+  return count;
+}
+
 LsOutcome ls_primitive_apply(LsArena *arena, const LsPrimitive *primitive, const LsProgram *program,
                              LsArgs positional, LsKeywords keywords, LsSpan span) {
   LsCall call = {.arena = arena, .primitive = primitive, .span = span, .program = *program};

@@ -55,6 +55,19 @@ struct LsArg {
   LsId sample; /* for traces: which sampled value an integer is, or 0 */
 };
 
+static inline LsArg ls_arg_of_int(gint64 value) {
+  return (LsArg){.kind = LS_ARG_INT, .integer = value};
+}
+
+static inline LsArg ls_arg_of_string(const char *text) {
+  return (LsArg){.kind = LS_ARG_STRING, .string = text};
+}
+
+/* It borrows the items. */
+static inline LsArg ls_arg_of_list(LsArgs items) {
+  return (LsArg){.kind = LS_ARG_LIST, .list = items};
+}
+
 typedef enum {
   LS_PARAM_LOOP,
   LS_PARAM_BLOCK, /* a handle or a block's name */
@@ -97,6 +110,8 @@ typedef struct {
   gboolean (*apply)(LsCall *call);
   LsParamSpec params[LS_MAX_PARAMS]; /* in Python's order; unused slots have no name */
 } LsPrimitive;
+
+int ls_primitive_n_params(const LsPrimitive *primitive);
 
 typedef struct {
   const char *name;

@@ -16,12 +16,5 @@ const LsProgram *ls_program_new(LsArena *arena, const LsModule *module, guint64 
 }
 
 const LsStmt *ls_program_find(const LsProgram *program, LsId id, const LsFunc **func) {
-  LS_EACH (candidate, program->module->funcs) {
-    const LsStmt *stmt = ls_stmt_find(candidate->root, id);
-    if (stmt && func)
-      *func = candidate;
-    if (stmt)
-      return stmt;
-  }
-  return NULL;
+  return ls_module_find_stmt(program->module, id, func);
 }

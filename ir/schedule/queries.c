@@ -15,7 +15,7 @@ static gboolean get_block(LsCall *call) {
   if (!block)
     return FALSE;
   const char *func_name = ls_call_site(call, block->id).func->name;
-  *ls_arg(call, "func_name") = (LsArg){.kind = LS_ARG_STRING, .string = func_name};
+  *ls_arg(call, "func_name") = ls_arg_of_string(func_name);
   call->outcome.result = ls_arg_of_stmt(block);
   return TRUE;
 }

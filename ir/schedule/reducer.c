@@ -1,78 +1,19 @@
 #include "ir/schedule/reducer.h"
 
 #include "ir/core/fold.h"
-#include "ir/core/substitute.h"
 #include "ir/text/print.h"
 
-#include <float.h>
-
-const LsStmt *ls_store_together(LsArena *arena, LsExprs targets, LsExprs values,
-                                gboolean use_lets) {
-  LsExprs vars = {0};
-  LsStmts stores = {0};
-  for (int i = 0; i < targets.len; i++) {
-    const LsExpr *target = targets.items[i];
-    const LsExpr *value = values.items[i];
-    if (use_lets && targets.len > 1) {
-      value = ls_var(arena, ls_format(arena, "v_%s", target->buffer->name), value->type);
-      ls_list_push(arena, &vars, value);
-    }
-    ls_list_push(arena, &stores, ls_store(arena, target->buffer, target->args, value));
-  }
-  const LsStmt *body = ls_seq(arena, stores);
-  for (int i = vars.len - 1; i >= 0; i--)
-    body = ls_let(arena, vars.items[i], values.items[i], body);
-  return body;
-}
-
-LsExprs ls_reducer_apply(LsArena *arena, const LsReducer *reducer, LsExprs lhs, LsExprs rhs) {
-  LsSubst subst = {0};
-  for (int i = 0; i < lhs.len; i++) {
-    ls_subst_var(arena, &subst, reducer->lhs.items[i], lhs.items[i]);
-    ls_subst_var(arena, &subst, reducer->rhs.items[i], rhs.items[i]);
-  }
-  return ls_substitute_all(arena, &subst, reducer->results);
-}
-
-/* Reads a run of stores, after any lets, as loads of their targets and their values. */
-static gboolean read_stores(LsArena *arena, const LsStmt *body, LsExprs *targets, LsExprs *values) {
-  LsSubst lets = {0};
-  for (; body->kind == LS_STMT_LET; body = body->body)
-    ls_subst_var(arena, &lets, body->let.var, ls_substitute(arena, &lets, body->let.value));
-  LsStmts stores = ls_stmt_members(arena, body);
-  LS_EACH (store, stores) {
-    if (store->kind != LS_STMT_STORE)
-      return FALSE;
-    ls_list_push(arena, targets, ls_load(arena, store->store.buffer, store->store.indices));
-    ls_list_push(arena, values, ls_substitute(arena, &lets, store->store.value));
-  }
-  return stores.len > 0;
-}
-
 /* Whether @e is the lowest value of its type, or the highest. */
-static gboolean is_extreme(const LsExpr *e, gboolean lowest) {
-  LsType type = e->type;
-  if (e->kind == LS_EXPR_INT && type.kind == LS_TYPE_INT) {
-    gint64 highest = G_MAXINT64 >> (64 - type.bits);
-    return e->value == (lowest ? -highest - 1 : highest);
-  }
-  if (e->kind == LS_EXPR_INT)
-    return e->value == (lowest ? 0 : ls_type_wrap(type, -1));
-  double highest = type.bits == 64 ? DBL_MAX : FLT_MAX;
-  if (type.bits == 16 && type.kind == LS_TYPE_FLOAT)
-    highest = 65504;
-  return e->kind == LS_EXPR_FLOAT && e->real == (lowest ? -highest : highest);
+static gboolean is_extreme(LsArena *arena, const LsExpr *e, gboolean lowest) {
+  return (e->kind == LS_EXPR_INT || e->kind == LS_EXPR_FLOAT) &&
+         ls_expr_equal(e, ls_extreme_value(arena, e->type, !lowest));
 }
 
-static gboolean is_number(const LsExpr *e, int value) {
-  return ls_expr_is_int(e, value) || (e->kind == LS_EXPR_FLOAT && e->real == value);
-}
-
-static gboolean is_identity(LsExprKind operation, const LsExpr *e) {
+static gboolean is_identity(LsArena *arena, LsExprKind operation, const LsExpr *e) {
   if (operation == LS_EXPR_ADD || operation == LS_EXPR_MUL)
-    return is_number(e, operation == LS_EXPR_MUL);
+    return ls_expr_is_number(e, operation == LS_EXPR_MUL);
   return (operation == LS_EXPR_MIN || operation == LS_EXPR_MAX) &&
-         is_extreme(e, operation == LS_EXPR_MAX);
+         is_extreme(arena, e, operation == LS_EXPR_MAX);
 }
 
 static gboolean matches(LsArena *arena, const LsAccumulation *found, LsExprs updates) {
@@ -84,7 +25,7 @@ static gboolean match_elementwise(LsArena *arena, LsAccumulation *found, LsExprs
   LsReducer *reducer = &found->reducer;
   for (int i = 0; i < updates.len; i++) {
     const LsExpr *update = updates.items[i];
-    if (!is_identity(update->kind, reducer->identities.items[i]) ||
+    if (!is_identity(arena, update->kind, reducer->identities.items[i]) ||
         (updates.len > 1 && update->kind != LS_EXPR_ADD))
       return FALSE;
     ls_list_push(arena, &found->sources, update->b);
@@ -101,7 +42,7 @@ static gboolean match_arg_extreme(LsArena *arena, LsAccumulation *found, LsExprs
   const LsExpr *const *x = reducer->lhs.items;
   const LsExpr *const *y = reducer->rhs.items;
   if (!ls_expr_is_int(reducer->identities.items[0], -1) ||
-      !is_extreme(reducer->identities.items[1], is_max))
+      !is_extreme(arena, reducer->identities.items[1], is_max))
     return FALSE;
   LsExprKind strict = is_max ? LS_EXPR_GT : LS_EXPR_LT;
   LsExprKind weak = is_max ? LS_EXPR_GE : LS_EXPR_LE;
@@ -137,8 +78,8 @@ gboolean ls_check_accumulation(LsCall *call, const LsStmt *block, LsAccumulation
   LsArena *arena = call->arena;
   *accumulation = (LsAccumulation){0};
   LsExprs initialised = {0}, updates = {0};
-  if (!read_stores(arena, block->block.init, &initialised, &accumulation->reducer.identities) ||
-      !read_stores(arena, block->body, &accumulation->targets, &updates) ||
+  if (!ls_read_stores(arena, block->block.init, &initialised, &accumulation->reducer.identities) ||
+      !ls_read_stores(arena, block->body, &accumulation->targets, &updates) ||
       !ls_exprs_equal(initialised, accumulation->targets))
     return ls_refuse(call, "schedule/unknown-reducer", block,
                      "The init and body of the block do not follow the pattern of a reduction",

@@ -1,6 +1,7 @@
 /* Recognising what a reduction block accumulates, and how. */
 #pragma once
 
+#include "ir/core/reducer.h"
 #include "ir/schedule/call.h"
 
 typedef struct {
@@ -12,9 +13,3 @@ typedef struct {
 /* Refuses the call unless @block's init and body are one of the reducers that TVM knows: a sum,
  * product, minimum or maximum, a pair of sums, or an argmax or argmin. */
 gboolean ls_check_accumulation(LsCall *call, const LsStmt *block, LsAccumulation *accumulation);
-
-/* Stores @values to @targets, through lets if there are several, since each may read the others. */
-const LsStmt *ls_store_together(LsArena *arena, LsExprs targets, LsExprs values, gboolean use_lets);
-
-/* @reducer's results for running values @lhs and new values @rhs. */
-LsExprs ls_reducer_apply(LsArena *arena, const LsReducer *reducer, LsExprs lhs, LsExprs rhs);

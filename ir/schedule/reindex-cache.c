@@ -5,6 +5,7 @@
 #include "ir/schedule/checks.h"
 #include "ir/schedule/dataflow.h"
 #include "ir/schedule/index-map.h"
+#include "ir/schedule/relayout.h"
 #include "ir/schedule/stage.h"
 #include "ir/text/print.h"
 
@@ -15,13 +16,6 @@ typedef struct {
   LsExprs in_original, in_cache; /* over the block's axes */
   LsAxes axes;                   /* those that occur in them */
 } Reindexing;
-
-static gboolean any_uses(LsExprs exprs, const LsVar *var) {
-  LS_EACH (e, exprs)
-    if (ls_expr_uses(e, var))
-      return TRUE;
-  return FALSE;
-}
 
 static gboolean check_single_point(LsCall *call, const LsRegion *region, Reindexing *self) {
   LS_EACH (range, region->ranges) {
@@ -38,8 +32,8 @@ static gboolean check_single_point(LsCall *call, const LsRegion *region, Reindex
 
 static gboolean check_same_axes(LsCall *call, Reindexing *self) {
   LS_EACH (axis, self->block.stmt->block.axes) {
-    gboolean in_original = any_uses(self->in_original, axis.var);
-    if (in_original != any_uses(self->in_cache, axis.var))
+    gboolean in_original = ls_exprs_use(self->in_original, axis.var);
+    if (in_original != ls_exprs_use(self->in_cache, axis.var))
       return ls_refuse(call, "schedule/index-map-axes", self->block.stmt,
                        "the block itervar appears in one list of indices, but not in the other",
                        in_original ? "axis `%s` indexes `%s`, but the index map leaves it out"
@@ -73,7 +67,7 @@ static const LsStmt *make_stage(LsArena *arena, const Reindexing *self, const Ls
   LsExprs bindings = ls_subst_bindings(arena, &(LsBlock){.axes = self->axes}).values;
   LsStmts loops = ls_site_loops(arena, self->block, parent);
   LS_EACH (loop, loops)
-    if (any_uses(bindings, loop->loop.var))
+    if (ls_exprs_use(bindings, loop->loop.var))
       ls_domain_add(arena, &nest.loops, loop->loop.var, loop->loop.range);
   const char *name = self->cache->name;
   const LsStmt *copy = self->is_write

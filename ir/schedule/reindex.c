@@ -15,11 +15,7 @@ static gboolean check_one_access(LsCall *call, const LsStmt *block, const LsBuff
       "The target buffer should be accessed in the leaf block via BufferLoad or BufferStore. The "
       "indices should be the same if there are multiple accesses to the target buffer";
   LsArena *arena = call->arena;
-  LsExprs accesses = ls_stmt_collect_exprs(arena, block->body, LS_EXPR_LOAD);
-  LsStmts stores = ls_stmt_collect(arena, block->body, LS_STMT_STORE);
-  LS_EACH (store, stores)
-    ls_list_push(arena, &accesses, ls_load(arena, store->store.buffer, store->store.indices));
-
+  LsExprs accesses = ls_stmt_accesses(arena, block->body);
   const LsExpr *first = NULL;
   LS_EACH (access, accesses) {
     if (access->buffer != buffer)

@@ -145,12 +145,13 @@ static const LsStmt *build_partial_nest(const Factoring *self) {
   gboolean reduces = FALSE;
   LS_EACH (axis, block.axes)
     reduces |= axis.kind == LS_AXIS_REDUCE;
-  LsExprs values = self->accumulation.sources;
+  LsExprs sources = self->accumulation.sources;
+  const LsStmt *body = ls_store_each(arena, elements, sources);
   if (reduces) {
-    block.init = ls_store_together(arena, elements, reducer->identities, FALSE);
-    values = ls_reducer_apply(arena, reducer, elements, values);
+    block.init = ls_store_each(arena, elements, reducer->identities);
+    body = ls_store_together(arena, elements, ls_reducer_apply(arena, reducer, elements, sources));
   }
-  const LsStmt *nest = ls_block(arena, block, ls_store_together(arena, elements, values, reduces));
+  const LsStmt *nest = ls_block(arena, block, body);
   nest = ls_block_renew_axes(arena, ls_substitute_stmt(arena, &subst, nest), "");
   for (int i = self->loops.len - 1; i >= 0; i--)
     nest = ls_copy_loop(arena, self->loops.items[i], "", &subst, nest);
@@ -171,8 +172,8 @@ static const LsStmt *build_combining_block(const Factoring *self) {
   LsExprs elements = partial_elements(self, fields.block.axes.items[0].var);
   fields.block.reads = points_of(arena, elements);
   fields.block.writes = points_of(arena, sum->targets);
-  fields.body = ls_store_together(
-      arena, sum->targets, ls_reducer_apply(arena, &sum->reducer, sum->targets, elements), TRUE);
+  fields.body = ls_store_together(arena, sum->targets,
+                                  ls_reducer_apply(arena, &sum->reducer, sum->targets, elements));
   return ls_stmt_new(arena, fields);
 }
 

@@ -8,6 +8,7 @@
 #include "ir/schedule/dataflow.h"
 #include "ir/schedule/facts.h"
 #include "ir/schedule/index-map.h"
+#include "ir/schedule/relayout.h"
 #include "ir/text/print.h"
 
 /* How one dimension of the tile moves. */
@@ -59,11 +60,7 @@ static LsRegion tile_of(LsArena *arena, LsSite block, LsRegion region, const LsS
   LsKnown known = ls_known_new(arena);
   LsDomain inner = ls_site_domain(arena, block, tile_loop, NULL);
   LsRegion outside = ls_region_outside(arena, block.stmt, region);
-  LsRegion tile = ls_region_whole(arena, region.buffer);
-  for (int i = 0; i < tile.ranges.len; i++)
-    tile.ranges.items[i] = ls_interval_to_range(
-        known, ls_relax_range(known, outside.ranges.items[i], inner), tile.ranges.items[i]);
-  return tile;
+  return ls_box_to_region(known, region.buffer, ls_relax_region(known, outside, inner));
 }
 
 /* FALSE unless @range starts at a constant, or at a loop multiplied or divided by one. */

@@ -20,10 +20,6 @@ static int draw_below(LsCall *call, int count) {
   return (int)(draw(call) * count);
 }
 
-static LsArg integer(gint64 value) {
-  return (LsArg){.kind = LS_ARG_INT, .integer = value};
-}
-
 static gboolean seed(LsCall *call) {
   call->program.random_state = ls_arg_int(call, "seed");
   return TRUE;
@@ -38,7 +34,7 @@ const LsPrimitive ls_primitive_seed = {
 };
 
 static gboolean fork_seed(LsCall *call) {
-  call->outcome.result = integer(1 + draw_below(call, G_MAXINT32 - 1));
+  call->outcome.result = ls_arg_of_int(1 + draw_below(call, G_MAXINT32 - 1));
   return TRUE;
 }
 
@@ -77,7 +73,7 @@ static gboolean sample_categorical(LsCall *call) {
                      "number of candidates does not match number of probabilities",
                      "`probs` must hold one probability for each candidate");
   if (decision->kind == LS_ARG_NONE)
-    *decision = integer(draw_weighted(call, probs->list));
+    *decision = ls_arg_of_int(draw_weighted(call, probs->list));
   if (decision->kind != LS_ARG_INT || decision->integer < 0 || decision->integer >= candidates.len)
     return ls_refuse(call, "schedule/bad-decision", NULL, "Wrong decision value",
                      "`decision` must be the position of one of the %d candidates", candidates.len);
@@ -136,7 +132,7 @@ static gboolean sample_tiles(LsCall *call, gint64 limit, gint64 n_inner, gint64 
                      MAX_TILES);
   LsArgs tiles = {0};
   while (tiles.len < count)
-    ls_list_push(call->arena, &tiles, integer(1));
+    ls_list_push(call->arena, &tiles, ls_arg_of_int(1));
 
   if (extent->kind != LS_EXPR_INT || inner_factor < 1 || extent->value % inner_factor != 0) {
     tiles.items[0].integer = -1;
@@ -151,8 +147,8 @@ static gboolean sample_tiles(LsCall *call, gint64 limit, gint64 n_inner, gint64 
     return ls_refuse(call, "schedule/bad-decision", NULL, NULL,
                      "`decision` must hold %" G_GINT64_FORMAT " factors", count);
   }
-  *decision = (LsArg){.kind = LS_ARG_LIST, .list = tiles};
-  call->outcome.result = (LsArg){.kind = LS_ARG_LIST, .list = ls_list_copy(call->arena, tiles)};
+  *decision = ls_arg_of_list(tiles);
+  call->outcome.result = ls_arg_of_list(ls_list_copy(call->arena, tiles));
   /* A loop of unknown extent leaves its outer factor to `split`. */
   if (tiles.items[0].integer == -1)
     call->outcome.result.list.items[0] = (LsArg){0};
@@ -270,7 +266,7 @@ static gboolean sample_compute_location(LsCall *call) {
       if (location <= decision->integer)
         chosen = location;
 
-  *decision = integer(chosen);
+  *decision = ls_arg_of_int(chosen);
   LsId mark = chosen == DECISION_INLINE ? LS_LOCATION_INLINE : LS_LOCATION_ROOT;
   call->outcome.result =
       (LsArg){.kind = LS_ARG_LOOP, .id = chosen >= 0 ? loops.items[chosen]->id : mark};

@@ -8,6 +8,11 @@ LsSite ls_site_find(LsArena *arena, const LsFunc *func, LsId id) {
   return ls_site_ancestor(site, site.path.len - 1);
 }
 
+LsSite ls_site_in_module(LsArena *arena, const LsModule *module, LsId id) {
+  const LsFunc *func;
+  return ls_module_find_stmt(module, id, &func) ? ls_site_find(arena, func, id) : (LsSite){0};
+}
+
 LsSite ls_site_ancestor(LsSite site, int depth) {
   return (LsSite){depth >= 0 ? site.path.items[depth] : NULL, site.func,
                   ls_list_slice(site.path, 0, depth + 1)};
@@ -73,12 +78,7 @@ LsDomain ls_site_domain(LsArena *arena, LsSite site, const LsStmt *outer,
 }
 
 LsKnown ls_site_known(LsArena *arena, LsSite site) {
-  LsKnown known = ls_known_new(arena);
-  LS_EACH (param, site.func->params)
-    for (int i = 0; param.buffer && i < param.buffer->shape.len; i++)
-      if (param.buffer->shape.items[i]->kind == LS_EXPR_VAR)
-        known =
-            ls_known_that(known, ls_binary_int(arena, LS_EXPR_GE, param.buffer->shape.items[i], 0));
+  LsKnown known = ls_known_sizes(arena, site.func);
   LS_EACH (stmt, site.path)
     known = ls_known_inside(known, stmt);
   return known;

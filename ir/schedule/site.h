@@ -10,8 +10,9 @@ typedef struct {
   LsStmts path; /* from the root block down to @stmt */
 } LsSite;
 
-/* The site's statement is NULL if @func has none with @id. */
+/* The site's statement is NULL if there is none with @id. */
 LsSite ls_site_find(LsArena *arena, const LsFunc *func, LsId id);
+LsSite ls_site_in_module(LsArena *arena, const LsModule *module, LsId id);
 
 /* The site of path[@depth]. */
 LsSite ls_site_ancestor(LsSite site, int depth);

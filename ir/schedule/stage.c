@@ -1,5 +1,6 @@
 #include "ir/schedule/stage.h"
 
+#include "ir/arith/access.h"
 #include "ir/arith/itermap.h"
 #include "ir/core/fold.h"
 #include "ir/core/walk.h"
@@ -20,7 +21,7 @@ const LsStmt *ls_stage_block(LsArena *arena, const LsStageNest *nest, const char
                              const LsBuffer *target, LsExprs indices, const LsExpr *value) {
   const LsStmt *block = ls_block(arena, (LsBlock){.name = name, .axes = nest->axes},
                                  ls_store(arena, target, indices, value));
-  return ls_block_with_fresh_regions(arena, block, (LsBuffers){0});
+  return ls_block_with_regions(arena, *block, (LsBuffers){0});
 }
 
 LsBuffer ls_buffer_in_scope(LsArena *arena, const LsBuffer *buffer, const char *storage_scope) {
@@ -57,10 +58,7 @@ LsRegion ls_region_within(LsArena *arena, LsSite block, LsRegion region, const L
   LsIntervals box = ls_sweep(known, ls_region_outside(arena, block.stmt, region).ranges,
                              ls_site_domain(arena, block, outer, region.buffer->scope),
                              block.stmt->block.predicate);
-  LsRegion swept = ls_region_whole(arena, region.buffer);
-  for (int i = 0; i < box.len; i++)
-    swept.ranges.items[i] = ls_interval_to_range(known, box.items[i], swept.ranges.items[i]);
-  return swept;
+  return ls_box_to_region(known, region.buffer, box);
 }
 
 void ls_call_allocate(LsCall *call, const LsStmt *scope, const LsBuffer *buffer) {

@@ -179,11 +179,6 @@ static void unsplit_interval(LsKnown known, const LsStage *stage, LsRanges range
   whole->max = ls_add(arena, ls_mul(arena, outer.max, row), inner.max);
 }
 
-static gboolean divides(LsKnown known, const LsExpr *divisor, const LsExpr *e) {
-  return !ls_expr_is_int(divisor, 0) &&
-         ls_expr_is_int(ls_simplify(known, ls_floormod(known.arena, e, divisor)), 0);
-}
-
 /* A stretch of a fused axis that may run into the next row needs whole rows. */
 static void unfuse_interval(LsKnown known, const LsStage *stage, LsRanges ranges,
                             LsIntervals intervals, LsRelation fuse) {
@@ -201,7 +196,7 @@ static void unfuse_interval(LsKnown known, const LsStage *stage, LsRanges ranges
       ls_simplify(known, ls_offset(arena, ls_sub(arena, whole.max, whole.min), 1));
   outer->min = ls_floordiv(arena, whole.min, row);
   outer->max = ls_floordiv(arena, whole.max, row);
-  if (divides(known, length, row) && divides(known, length, whole.min)) {
+  if (ls_prove_multiple(known, row, length) && ls_prove_multiple(known, whole.min, length)) {
     outer->max = outer->min;
     inner->min = ls_floormod(arena, whole.min, row);
     inner->max = ls_offset(arena, ls_add(arena, inner->min, length), -1);

@@ -64,15 +64,9 @@ static LsDomain reader_domain(LsKnown known, const LsPlacement *producer,
   return domain;
 }
 
-static gboolean depends_on_data(LsArena *arena, const LsExpr *index) {
-  LsExprs loads = {0};
-  ls_expr_collect(arena, index, LS_EXPR_LOAD, &loads);
-  return loads.len > 0;
-}
-
 /* As in TVM, the declared range takes over only where it is tighter at both ends. */
 static LsRange range_needed(LsKnown known, const LsExpr *index, LsDomain domain, LsRange declared) {
-  if (depends_on_data(known.arena, index))
+  if (ls_expr_has_load(index))
     return declared;
   LsInterval needed = ls_relax(known, index, domain);
   if (!needed.min || !needed.max ||

@@ -54,8 +54,7 @@ LsStage *ls_stage_new(LsArena *arena, const LsTeOp *op) {
 
 void ls_stage_restart(LsArena *arena, LsStage *stage, const LsTeOp *op) {
   stage->op = op;
-  stage->axes = ls_list_copy(arena, op->axes);
-  ls_list_extend(arena, &stage->axes, op->reduce_axes);
+  stage->axes = ls_te_all_axes(arena, op);
   stage->leaves = ls_list_copy(arena, stage->axes);
   stage->relations = (LsRelations){0};
 }

@@ -16,13 +16,6 @@ static gboolean has_region(const LsTePlan *plan, const LsPlacement *placement) {
   return plan->has_bounds && ls_placement_has_loops(placement);
 }
 
-static const char *print_all(LsArena *arena, LsExprs exprs) {
-  LsStrings printed = {0};
-  LS_EACH (e, exprs)
-    ls_list_push(arena, &printed, ls_print_expr(arena, e));
-  return ls_strings_join(arena, printed, ", ");
-}
-
 const char *ls_te_explain_buffer(const LsTePlan *plan, const LsPlacement *placement) {
   LsArena *arena = plan->arena;
   if (placement->inlined)
@@ -34,7 +27,7 @@ const char *ls_te_explain_buffer(const LsTePlan *plan, const LsPlacement *placem
   const char *kind =
       ls_format(arena, "%s %s", placement->scope, ls_strings_join(arena, types, ", "));
   if (!has_region(plan, placement))
-    return ls_format(arena, "%s[%s]%s", kind, print_all(arena, tensor->shape),
+    return ls_format(arena, "%s[%s]%s", kind, ls_print_exprs(arena, tensor->shape),
                      ls_placement_has_loops(placement) ? " as declared" : "");
 
   LsExprs shape = {0};
@@ -45,7 +38,7 @@ const char *ls_te_explain_buffer(const LsTePlan *plan, const LsPlacement *placem
       ls_exprs_equal(shape, tensor->shape)
           ? ""
           : ls_format(arena, " of %s", ls_print_expr(arena, ls_buffer_size(arena, tensor)));
-  return ls_format(arena, "%s[%s], %s%s element%s", kind, print_all(arena, shape),
+  return ls_format(arena, "%s[%s], %s%s element%s", kind, ls_print_exprs(arena, shape),
                    ls_print_expr(arena, size), of_whole,
                    ls_expr_is_int(size, 1) && !*of_whole ? "" : "s");
 }
@@ -131,7 +124,7 @@ LsSizeReasons ls_te_explain_size(const LsTePlan *plan, const LsPlacement *placem
       continue;
     LsSizeReason reason = {.read =
                                ls_format(arena, "%s reads [%s]", read.reader->stage->origin->name,
-                                         print_all(arena, read.load->args)),
+                                         ls_print_exprs(arena, read.load->args)),
                            .needs = describe_needs(arena, placement->stage->op->axes, read.needs)};
     ls_list_push(arena, &reasons, reason);
   }

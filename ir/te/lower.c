@@ -1,5 +1,6 @@
 #include "ir/te/lower.h"
 
+#include "ir/arith/access.h"
 #include "ir/arith/simplify.h"
 #include "ir/core/fold.h"
 #include "ir/te/axes.h"
@@ -118,7 +119,8 @@ static const LsStmt *after_guests(const LsTeLowering *lowering, LsStageLoop at,
     return body;
   LsBlock block = {.name = ls_format(arena, "in %s", at.axis->var->name),
                    .allocations = guests.buffers};
-  return ls_te_block(arena, (LsStmt){.id = at.axis->body_id, .block = block, .body = body});
+  return ls_block_with_regions(
+      arena, (LsStmt){.id = at.axis->body_id, .block = block, .body = body}, (LsBuffers){0});
 }
 
 /* The first loop that takes part in the reduction, if an init needs loops of its own; else -1.
@@ -140,7 +142,7 @@ static const LsStmt *lower_loops(Nest nest);
 
 static const LsStmt *lower_inside(Nest nest, const LsExpr *position) {
   ls_list_push(nest.lowering->arena, &nest.positions, position);
-  nest.positions.capacity = 0;
+  ls_list_seal(&nest.positions);
   return lower_loops(nest);
 }
 

@@ -25,14 +25,6 @@ LsDiag *ls_te_check_passed(LsArena *arena, const LsTeOp *op, LsParams args, LsSp
                      "the placeholder `%s` is read, but it is not among the arguments", op->name);
 }
 
-const LsStmt *ls_te_block(LsArena *arena, LsStmt fields) {
-  fields.kind = LS_STMT_BLOCK;
-  LsAccess access = ls_infer_access(arena, &fields, (LsBuffers){0});
-  fields.block.reads = access.reads;
-  fields.block.writes = access.writes;
-  return ls_stmt_new(arena, fields);
-}
-
 const LsFunc *ls_te_func(LsArena *arena, LsParams args, const LsStmt *root, LsSpan span) {
   LsFunc func = {.name = "main", .root = root, .span = span};
   LS_EACH (arg, args) {
@@ -61,8 +53,7 @@ typedef struct {
 } Nest;
 
 static Nest nest_new(LsArena *arena, const LsTeOp *op) {
-  Nest nest = {.axes = ls_list_copy(arena, op->axes)};
-  ls_list_extend(arena, &nest.axes, op->reduce_axes);
+  Nest nest = {.axes = ls_te_all_axes(arena, op)};
   LS_EACH (axis, nest.axes) {
     const LsVar *var = ls_var(arena, axis->var->name, axis->var->type);
     ls_list_push(arena, &nest.vars, var);
@@ -108,13 +99,13 @@ static const LsStmt *build_block(Builder *builder, const LsTeOp *op, const Nest 
   LsKnown known = {.arena = arena, .keep_unit_vars = TRUE};
   if (reduces) {
     body = ls_expr_with_args(arena, body, ls_simplify_all(known, body->args));
-    stmt.block.init = ls_te_store_all(arena, targets, body->reduction->reducer.identities);
+    stmt.block.init = ls_store_each(arena, targets, body->reduction->reducer.identities);
     stmt.body = ls_te_reduce_update(arena, body, targets);
   } else {
     body = ls_simplify(known, body);
-    stmt.body = ls_te_store_all(arena, targets, LS_LIST_OF(LsExprs, body));
+    stmt.body = ls_store_each(arena, targets, LS_LIST_OF(LsExprs, body));
   }
-  return ls_te_block(arena, stmt);
+  return ls_block_with_regions(arena, stmt, (LsBuffers){0});
 }
 
 static const LsStmt *build_nest(Builder *builder, const LsTeOp *op) {

@@ -14,8 +14,5 @@ LsDiag *ls_te_check_passed(LsArena *arena, const LsTeOp *op, LsParams args, LsSp
 
 gboolean ls_te_is_passed(LsParams args, const LsBuffer *tensor);
 
-/* A block with its regions worked out from its body. */
-const LsStmt *ls_te_block(LsArena *arena, LsStmt fields);
-
 /* The function "main" around @root. Tensors among @args get a handle. */
 const LsFunc *ls_te_func(LsArena *arena, LsParams args, const LsStmt *root, LsSpan span);

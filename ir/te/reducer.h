@@ -1,14 +1,12 @@
-/* Reductions: the built-in reducers, and the statements that carry a reduction out. */
+/* The reductions of Tensor Expressions. */
 #pragma once
 
+#include "ir/core/reducer.h"
 #include "ir/te/tensor.h"
 
 /* The reducer of `te.sum`, `te.min`, `te.max` or a product: @combine is LS_EXPR_ADD, LS_EXPR_MIN,
  * LS_EXPR_MAX or LS_EXPR_MUL. */
 LsReducer ls_te_reducer(LsArena *arena, LsExprKind combine, LsType type);
-
-/* The least or the greatest finite value of @type. */
-const LsExpr *ls_te_extreme_value(LsArena *arena, LsType type, gboolean greatest);
 
 /* One expression for each of the reducer's results. @condition may be NULL. */
 LsExprs ls_te_reduce(LsArena *arena, LsReducer reducer, LsTeAxes axes, LsExprs sources,
@@ -20,5 +18,4 @@ LsExprs ls_te_reduce_sources(const LsExpr *reduce);
 const LsExpr *ls_te_reduce_condition(const LsExpr *reduce);
 
 /* @targets are loads of the elements that the results go to. */
-const LsStmt *ls_te_store_all(LsArena *arena, LsExprs targets, LsExprs values);
 const LsStmt *ls_te_reduce_update(LsArena *arena, const LsExpr *reduce, LsExprs targets);

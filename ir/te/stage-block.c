@@ -1,6 +1,7 @@
 /* The block of one stage. Its axes are the operation's own, so a tensor that is stored whole is
  * indexed as the user wrote it. A buffer that holds only a region is indexed by the loops inside
  * its attach point, and each loop that the body needs for that gets an axis too. */
+#include "ir/arith/access.h"
 #include "ir/arith/simplify.h"
 #include "ir/core/fold.h"
 #include "ir/core/rewrite.h"
@@ -88,10 +89,7 @@ static const LsExpr *all_of(LsArena *arena, LsExprs conditions) {
   LS_EACH (condition, conditions) {
     LsExprs terms = ls_conjuncts(arena, condition);
     LS_EACH (term, terms) {
-      gboolean is_new = TRUE;
-      LS_EACH (seen, distinct)
-        is_new = is_new && !ls_expr_equal(seen, term);
-      if (is_new) {
+      if (!ls_exprs_have(distinct, term)) {
         ls_list_push(arena, &distinct, term);
         result = ls_and(arena, result, term);
       }
@@ -111,10 +109,10 @@ static void fill_body(Builder *builder, LsStagePart part, LsStmt *stmt) {
   const LsExpr *first = builder->placement->bodies.items[0];
   if (first->kind != LS_EXPR_REDUCE) {
     LsExprs values = ls_rewrite_exprs(&builder->rewriter, builder->placement->bodies);
-    stmt->body = ls_te_store_all(arena, targets, values);
+    stmt->body = ls_store_each(arena, targets, values);
     return;
   }
-  const LsStmt *init = ls_te_store_all(arena, targets, first->reduction->reducer.identities);
+  const LsStmt *init = ls_store_each(arena, targets, first->reduction->reducer.identities);
   stmt->block.init = part == LS_STAGE_WHOLE ? init : NULL;
   stmt->body =
       part == LS_STAGE_INIT
@@ -224,5 +222,5 @@ const LsStmt *ls_te_stage_block(const LsTeLowering *lowering, const LsPlacement 
                                                   store_predicate(&builder)));
   fill_body(&builder, part, &stmt);
   add_axes(&builder, part, &stmt);
-  return ls_te_block(arena, stmt);
+  return ls_block_with_regions(arena, stmt, (LsBuffers){0});
 }

@@ -10,13 +10,10 @@ struct LsTeCatalogue {
   LsTeOps computes;
 };
 
-static GHashTable *table_new(LsArena *arena) {
-  return ls_arena_adopt(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
-}
-
 LsTeCatalogue *ls_te_catalogue_new(LsArena *arena) {
-  LsTeCatalogue catalogue = {
-      .arena = arena, .producers = table_new(arena), .axes = table_new(arena)};
+  LsTeCatalogue catalogue = {.arena = arena,
+                             .producers = ls_arena_table(arena, NULL, NULL),
+                             .axes = ls_arena_table(arena, NULL, NULL)};
   return ls_arena_copy(arena, &catalogue, sizeof catalogue);
 }
 
@@ -208,6 +205,12 @@ LsDiag *ls_te_check_compute(const LsTeCatalogue *catalogue, const LsTeOp *op) {
     diag = diag ? diag : check_axes_are_own(catalogue, op, body);
   }
   return diag;
+}
+
+LsTeAxes ls_te_all_axes(LsArena *arena, const LsTeOp *op) {
+  LsTeAxes axes = ls_list_copy(arena, op->axes);
+  ls_list_extend(arena, &axes, op->reduce_axes);
+  return axes;
 }
 
 LsBuffers ls_te_inputs(LsArena *arena, LsExprs bodies) {

@@ -65,6 +65,9 @@ static inline gboolean ls_te_is_placeholder(const LsTeOp *op) {
   return op->bodies.len == 0;
 }
 
+/* Its axes, and then its reduce axes. */
+LsTeAxes ls_te_all_axes(LsArena *arena, const LsTeOp *op);
+
 /* The tensors that @bodies read, in order of first use. */
 LsBuffers ls_te_inputs(LsArena *arena, LsExprs bodies);
 

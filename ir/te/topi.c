@@ -114,7 +114,7 @@ static LsReducer arg_reducer(LsArena *arena, LsType index_type, LsType type, LsA
                  ls_choose(arena, LS_EXPR_SELECT, i == 0 ? keeps_index : better, lhs.items[i],
                            rhs.items[i]));
   ls_list_push(arena, &reducer.identities, ls_int(arena, index_type, -1));
-  ls_list_push(arena, &reducer.identities, ls_te_extreme_value(arena, type, !how.greatest));
+  ls_list_push(arena, &reducer.identities, ls_extreme_value(arena, type, !how.greatest));
   return reducer;
 }
 

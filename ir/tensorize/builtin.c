@@ -303,10 +303,8 @@ static const LsStmt *describe(LsArena *arena, const Recipe *recipe, LsBuffers bu
                           ls_var(arena, ls_format(arena, "%c", *axis), LS_INT32)});
   }
   const LsStmt *store = describe_element(arena, recipe, buffers, vars);
-  LsAccess access = ls_infer_access(arena, ls_block(arena, block, store), buffers);
-  block.reads = access.reads;
-  block.writes = access.writes;
-  const LsStmt *nest = ls_block(arena, block, store);
+  const LsStmt *nest =
+      ls_block_with_regions(arena, (LsStmt){.block = block, .body = store}, buffers);
   for (int i = block.axes.len - 1; i >= 0; i--)
     nest = ls_serial_loop(arena, block.axes.items[i].binding, block.axes.items[i].range, nest);
   return nest;

@@ -21,8 +21,8 @@ static const LsBuffer *partner_of(const LsMatcher *matcher, const LsBuffer *ours
 static const char *list_buffers(LsArena *arena, LsRegions regions) {
   LsStrings names = {0};
   LS_EACH (region, regions)
-    ls_list_push(arena, &names, ls_format(arena, "`%s`", region.buffer->name));
-  return names.len ? ls_strings_join(arena, names, ", ") : "nothing";
+    ls_list_push(arena, &names, region.buffer->name);
+  return ls_strings_quote(arena, names, "nothing");
 }
 
 static const LsStmt *find_init(LsArena *arena, const LsStmt *tile) {

@@ -17,10 +17,6 @@ static LsExprs nodes_in(LsArena *arena, const LsExpr *e, LsExprKind kind) {
   return found;
 }
 
-static gboolean reads_memory(LsArena *arena, const LsExpr *e) {
-  return nodes_in(arena, e, LS_EXPR_LOAD).len > 0;
-}
-
 /* "with `vq` = `vj`, `vr` = `vk`": what the variables of their expression stand for. */
 static const char *spell_pairing(const LsMatcher *matcher, const LsExpr *theirs) {
   LsArena *arena = matcher->arena;
@@ -103,7 +99,7 @@ static void report_indirect(LsMatcher *matcher, const LsExpr *ours, const LsExpr
 
 static gboolean same_index(LsMatcher *matcher, const LsExpr *access, const LsExpr *ours,
                            const LsExpr *theirs) {
-  if (!reads_memory(matcher->arena, theirs) || !reads_memory(matcher->arena, ours))
+  if (!ls_expr_has_load(theirs) || !ls_expr_has_load(ours))
     return ls_matcher_equal(matcher, ours, theirs);
   LsMatcher trial = *matcher;
   ls_compare_values(&trial, ours, theirs);
@@ -177,16 +173,11 @@ static void report_operator(LsMatcher *matcher, const LsExpr *ours, const LsExpr
                     matcher->result.name, describe(arena, theirs));
 }
 
-static gboolean commutes(const LsExpr *e) {
-  return e->kind == LS_EXPR_ADD || e->kind == LS_EXPR_MUL || e->kind == LS_EXPR_MIN ||
-         e->kind == LS_EXPR_MAX || e->kind == LS_EXPR_EQ || e->kind == LS_EXPR_NE;
-}
-
 static void compare_operands(LsMatcher *matcher, const LsExpr *ours, const LsExpr *theirs) {
   LsMatcher swapped = *matcher;
   for (int i = 0; i < ours->args.len; i++)
     ls_compare_values(matcher, ours->args.items[i], theirs->args.items[i]);
-  if (!commutes(ours) || !commutes(theirs) ||
+  if (!ls_operation_commutes(ours->kind) || !ls_operation_commutes(theirs->kind) ||
       ls_comparison_cost(&matcher->result) == ls_comparison_cost(&swapped.result))
     return;
   ls_matcher_report(&swapped, mismatch_at(matcher, LS_MISMATCH_COMMUTED, ours, theirs),
@@ -214,8 +205,8 @@ static gboolean same_operator(const LsMatcher *matcher, const LsExpr *ours, cons
   return ours->args.len > 0 || ls_matcher_equal(matcher, ours, theirs);
 }
 
-static gboolean is_index_arithmetic(LsArena *arena, const LsExpr *e) {
-  return ls_type_is_index(e->type) && !reads_memory(arena, e);
+static gboolean is_index_arithmetic(const LsExpr *e) {
+  return ls_type_is_index(e->type) && !ls_expr_has_load(e);
 }
 
 void ls_compare_values(LsMatcher *matcher, const LsExpr *ours, const LsExpr *theirs) {
@@ -223,7 +214,7 @@ void ls_compare_values(LsMatcher *matcher, const LsExpr *ours, const LsExpr *the
     compare_accesses(matcher, ours, theirs);
     return;
   }
-  if (is_index_arithmetic(matcher->arena, ours) && is_index_arithmetic(matcher->arena, theirs) &&
+  if (is_index_arithmetic(ours) && is_index_arithmetic(theirs) &&
       ls_matcher_equal(matcher, ours, theirs))
     return;
   gboolean same = same_operator(matcher, ours, theirs);

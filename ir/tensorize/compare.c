@@ -44,8 +44,8 @@ static void compare_buffers(LsMatcher *matcher, const LsBuffer *ours, const LsBu
 static const char *list_loops(const LsMatcher *matcher, LsStmts loops) {
   LsStrings names = {0};
   LS_EACH (loop, loops)
-    ls_list_push(matcher->arena, &names, ls_format(matcher->arena, "`%s`", ls_stmt_name(loop)));
-  return ls_strings_join(matcher->arena, names, ", ");
+    ls_list_push(matcher->arena, &names, ls_stmt_name(loop));
+  return ls_strings_quote(matcher->arena, names, "");
 }
 
 static void report_lone_loop(LsMatcher *matcher, LsStmtPair pair, LsStmts ours, LsStmts theirs) {

@@ -63,7 +63,7 @@ LsMismatch *ls_comparison_add(LsArena *arena, LsComparison *comparison, LsMismat
   while (position > 0 && ranks_before(mismatch, comparison->mismatches.items[position - 1]))
     position--;
   /* The matcher backtracks to earlier lists, so those must stay as they were. */
-  comparison->mismatches.capacity = 0;
+  ls_list_seal(&comparison->mismatches);
   ls_list_insert(arena, &comparison->mismatches, position, mismatch);
   return mismatch;
 }

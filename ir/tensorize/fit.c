@@ -71,19 +71,12 @@ static const LsStmt *loop_with_step(LsArena *arena, LsStmts loops, const LsExpr 
   return NULL;
 }
 
-static gboolean has_id(LsIds ids, LsId id) {
-  LS_EACH (other, ids)
-    if (other == id)
-      return TRUE;
-  return FALSE;
-}
-
 /* Reorders the loops so that @inner are the last, and leaves those in front alone. */
 static gboolean move_innermost(const Search *search, LsCallPlan *plan, LsIds inner) {
   LsStmts loops = loops_now(search, plan);
   LsArgs order = {0};
   LS_EACH (loop, loops)
-    if (!has_id(inner, loop->id))
+    if (!ls_ids_contain(inner, loop->id))
       ls_list_push(search->arena, &order, ls_arg_of_stmt(loop));
   LS_EACH (id, inner)
     ls_list_push(search->arena, &order, (LsArg){.kind = LS_ARG_LOOP, .id = id});
@@ -153,7 +146,7 @@ static LsId shape_tile(const Search *search, LsCallPlan *plan) {
   LS_EACH (need, search->needs)
     ls_list_push(search->arena, &tile, cut_loop(search, plan, need));
   gboolean is_shaped =
-      !has_id(tile, 0) && move_innermost(search, plan, tile) && order_axes(search, plan);
+      !ls_ids_contain(tile, 0) && move_innermost(search, plan, tile) && order_axes(search, plan);
   return is_shaped ? tile.items[0] : 0;
 }
 

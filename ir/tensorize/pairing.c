@@ -187,14 +187,10 @@ static guint dimensions_using(LsExprs indices, const LsVar *var) {
 
 guint ls_axis_usage(LsArena *arena, const LsStmt *block, const LsBuffer *buffer, const LsVar *var) {
   guint dimensions = 0;
-  LsStmts stores = ls_stmt_collect(arena, block->body, LS_STMT_STORE);
-  LsExprs loads = ls_stmt_collect_exprs(arena, block->body, LS_EXPR_LOAD);
-  LS_EACH (store, stores)
-    if (store->store.buffer == buffer)
-      dimensions |= dimensions_using(store->store.indices, var);
-  LS_EACH (load, loads)
-    if (load->buffer == buffer)
-      dimensions |= dimensions_using(load->args, var);
+  LsExprs accesses = ls_stmt_accesses(arena, block->body);
+  LS_EACH (access, accesses)
+    if (access->buffer == buffer)
+      dimensions |= dimensions_using(access->args, var);
   return dimensions;
 }
 

@@ -12,7 +12,7 @@ gboolean ls_plan_call(LsCallPlan *plan, const LsPrimitive *primitive, LsArgs arg
   if (!outcome.program)
     return FALSE;
   /* A copy of a plan goes its own way. */
-  plan->calls.capacity = 0;
+  ls_list_seal(&plan->calls);
   ls_list_push(plan->arena, &plan->calls,
                (LsPlannedCall){primitive, args, outcome.result, plan->program, outcome.program});
   plan->program = outcome.program;
@@ -20,24 +20,14 @@ gboolean ls_plan_call(LsCallPlan *plan, const LsPrimitive *primitive, LsArgs arg
 }
 
 LsSite ls_plan_site(const LsCallPlan *plan, LsId id) {
-  const LsFunc *func;
-  return ls_program_find(plan->program, id, &func) ? ls_site_find(plan->arena, func, id)
-                                                   : (LsSite){0};
-}
-
-static LsArg integer_arg(gint64 value) {
-  return (LsArg){.kind = LS_ARG_INT, .integer = value};
-}
-
-static LsArg string_arg(const char *text) {
-  return (LsArg){.kind = LS_ARG_STRING, .string = text};
+  return ls_site_in_module(plan->arena, plan->program->module, id);
 }
 
 LsArg ls_arg_of_integers(LsArena *arena, LsIntegers integers) {
   LsArgs items = {0};
   LS_EACH (integer, integers)
-    ls_list_push(arena, &items, integer_arg(integer));
-  return (LsArg){.kind = LS_ARG_LIST, .list = items};
+    ls_list_push(arena, &items, ls_arg_of_int(integer));
+  return ls_arg_of_list(items);
 }
 
 /* The loops around @block that lie outside @tile; with @spatial, also outside every reduce loop.
@@ -66,14 +56,10 @@ gboolean ls_plan_decompose(LsCallPlan *plan, LsId block, LsId tile) {
 
 /* The indices with which @tile first touches @buffer. */
 static LsExprs first_access(LsArena *arena, const LsStmt *tile, const LsBuffer *buffer) {
-  LsStmts stores = ls_stmt_collect(arena, tile, LS_STMT_STORE);
-  LsExprs loads = ls_stmt_collect_exprs(arena, tile, LS_EXPR_LOAD);
-  LS_EACH (store, stores)
-    if (store->store.buffer == buffer)
-      return store->store.indices;
-  LS_EACH (load, loads)
-    if (load->buffer == buffer)
-      return load->args;
+  LsExprs accesses = ls_stmt_accesses(arena, tile);
+  LS_EACH (access, accesses)
+    if (access->buffer == buffer)
+      return access->args;
   return (LsExprs){0};
 }
 
@@ -139,16 +125,16 @@ static gboolean stage(LsCallPlan *plan, LsId id, LsId tile, LsBufferPair pair,
     return FALSE;
   int position = position_in(is_output ? block->block.writes : block->block.reads, pair.ours);
   if (!ls_plan_call(plan, is_output ? &ls_primitive_cache_write : &ls_primitive_cache_read,
-                    LS_LIST_OF(LsArgs, ls_arg_of_stmt(block), integer_arg(position),
-                               string_arg(pair.theirs->scope))))
+                    LS_LIST_OF(LsArgs, ls_arg_of_stmt(block), ls_arg_of_int(position),
+                               ls_arg_of_string(pair.theirs->scope))))
     return FALSE;
   LsArg copy = ls_list_last(plan->calls).result;
-  LsArgs side = LS_LIST_OF(LsArgs, string_arg(is_output ? "read" : "write"), integer_arg(0));
-  if (layout && !ls_plan_call(plan, &ls_primitive_transform_layout,
-                              LS_LIST_OF(LsArgs, copy,
-                                         (LsArg){.kind = LS_ARG_LIST,
-                                                 .list = ls_list_copy(plan->arena, side)},
-                                         (LsArg){.kind = LS_ARG_INDEX_MAP, .index_map = layout})))
+  LsArgs side =
+      LS_LIST_OF(LsArgs, ls_arg_of_string(is_output ? "read" : "write"), ls_arg_of_int(0));
+  if (layout &&
+      !ls_plan_call(plan, &ls_primitive_transform_layout,
+                    LS_LIST_OF(LsArgs, copy, ls_arg_of_list(ls_list_copy(plan->arena, side)),
+                               (LsArg){.kind = LS_ARG_INDEX_MAP, .index_map = layout})))
     return FALSE;
   if (!g_str_equal(pair.theirs->scope, "global"))
     attach_copy(plan, copy, id, tile, is_output);

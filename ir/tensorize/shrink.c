@@ -2,19 +2,14 @@
 
 #include "ir/arith/simplify.h"
 #include "ir/core/fold.h"
-#include "ir/core/substitute.h"
 #include "ir/core/walk.h"
+#include "ir/schedule/dataflow.h"
 
 typedef struct {
   LsSite site;
   LsRegion region; /* in terms of the loops */
 } Use;
 typedef LS_LIST(Use) Uses;
-
-static LsRegion in_loop_terms(LsArena *arena, const LsStmt *block, LsRegion region) {
-  LsSubst bindings = ls_subst_bindings(arena, &block->block);
-  return ls_substitute_region(arena, &bindings, region);
-}
 
 /* None if `storage_align` pads the buffer, which changes its strides again. */
 static Uses uses_of(LsArena *arena, LsSite scope, const LsBuffer *buffer) {
@@ -28,9 +23,9 @@ static Uses uses_of(LsArena *arena, LsSite scope, const LsBuffer *buffer) {
     ls_list_extend(arena, &regions, block->block.writes);
     LS_EACH (region, regions)
       if (region.buffer == buffer)
-        ls_list_push(
-            arena, &uses,
-            (Use){ls_site_find(arena, scope.func, block->id), in_loop_terms(arena, block, region)});
+        ls_list_push(arena, &uses,
+                     (Use){ls_site_find(arena, scope.func, block->id),
+                           ls_region_outside(arena, block, region)});
   }
   return uses;
 }
@@ -61,7 +56,7 @@ LsRegion ls_window_once_shrunk(LsArena *arena, LsSite tile, LsRegion window) {
     common = ls_site_common(common, use.site);
 
   LsKnown known = ls_site_known(arena, tile);
-  LsRanges ranges = ls_list_copy(arena, in_loop_terms(arena, tile.stmt, window).ranges);
+  LsRanges ranges = ls_list_copy(arena, ls_region_outside(arena, tile.stmt, window).ranges);
   LsBuffer shrunk = *window.buffer;
   shrunk.shape = (LsExprs){0};
   for (int i = 0; i < ranges.len; i++) {

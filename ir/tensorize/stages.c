@@ -24,18 +24,8 @@ typedef struct {
   LsSubst to_tile;            /* the intrinsic's sizes and buffers in the tile's terms */
 } Tile;
 
-static LsTeAxes all_axes(LsArena *arena, const LsTeOp *op) {
-  LsTeAxes axes = ls_list_copy(arena, op->axes);
-  ls_list_extend(arena, &axes, op->reduce_axes);
-  return axes;
-}
-
 static const LsStmt *with_regions(LsArena *arena, LsStmt fields) {
-  fields.kind = LS_STMT_BLOCK;
-  LsAccess access = ls_infer_access(arena, ls_stmt_new(arena, fields), (LsBuffers){0});
-  fields.block.reads = access.reads;
-  fields.block.writes = access.writes;
-  return ls_stmt_new(arena, fields);
+  return ls_block_with_regions(arena, fields, (LsBuffers){0});
 }
 
 /* What an operation computes over @ranges, which has one range for each of its axes. */
@@ -56,11 +46,11 @@ static const LsStmt *element_of(LsArena *arena, const Extract *extract) {
                  ls_load(arena, tensor, ls_te_axis_vars(arena, extract->op->axes)));
   return extract->bodies.items[0]->kind == LS_EXPR_REDUCE
              ? ls_te_reduce_update(arena, extract->bodies.items[0], targets)
-             : ls_te_store_all(arena, targets, extract->bodies);
+             : ls_store_each(arena, targets, extract->bodies);
 }
 
 static const LsStmt *plain_tile(LsArena *arena, const Extract *extract, const LsExpr *guard) {
-  LsTeAxes axes = all_axes(arena, extract->op);
+  LsTeAxes axes = ls_te_all_axes(arena, extract->op);
   LsBlock block = {.name = extract->name};
   LsStmts loops = {0};
   LsSubst values = {0};
@@ -144,7 +134,7 @@ static Extract their_extract(Tile *tile, const Extract *ours) {
                      .op = op,
                      .outputs = op->outputs,
                      .bodies = ls_substitute_all(tile->arena, &tile->to_tile, op->bodies)};
-  LsTeAxes axes = all_axes(tile->arena, op);
+  LsTeAxes axes = ls_te_all_axes(tile->arena, op);
   LS_EACH (axis, axes)
     ls_list_push(tile->arena, &extract.ranges,
                  ls_substitute_range(tile->arena, &tile->to_tile, axis->range));

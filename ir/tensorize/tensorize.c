@@ -142,10 +142,7 @@ static const LsStmt *implant(LsCall *call, const LsStmt *tile, const LsCompariso
 }
 
 static void warn(LsCall *call, const char *code, const char *message, const char *note) {
-  LsDiag *diag = ls_diag_new(call->arena, code, call->span, "%s", message);
-  diag->severity = LS_SEVERITY_WARNING;
-  ls_diag_note(call->arena, diag, "%s", note);
-  ls_list_push(call->arena, &call->outcome.warnings, diag);
+  ls_diag_note(call->arena, ls_call_warn(call, code, "%s", message), "%s", note);
 }
 
 static int alignment_of(const LsBuffer *buffer) {

@@ -36,3 +36,11 @@ const char *ls_percent_text(LsArena *arena, double fraction) {
 const char *ls_counted(LsArena *arena, gint64 count, const char *noun) {
   return ls_format(arena, "%" G_GINT64_FORMAT " %s%s", count, noun, count == 1 ? "" : "s");
 }
+
+const char *ls_real_text(LsArena *arena, double value) {
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  g_ascii_formatd(text, sizeof text, "%.15g", value);
+  if (g_ascii_strtod(text, NULL) != value)
+    g_ascii_dtostr(text, sizeof text, value);
+  return ls_strdup(arena, text);
+}

@@ -17,3 +17,6 @@ const char *ls_percent_text(LsArena *arena, double fraction);
 
 /* "1 kernel", "2 kernels" */
 const char *ls_counted(LsArena *arena, gint64 count, const char *noun);
+
+/* All the digits that it takes to read back as @value. */
+const char *ls_real_text(LsArena *arena, double value);

@@ -209,6 +209,18 @@ const char *ls_print_expr(LsArena *arena, const LsExpr *e) {
   return finish(&printer);
 }
 
+const char *ls_print_exprs(LsArena *arena, LsExprs exprs) {
+  LsStrings texts = {0};
+  LS_EACH (e, exprs)
+    ls_list_push(arena, &texts, ls_print_expr(arena, e));
+  return ls_strings_join(arena, texts, ", ");
+}
+
+const char *ls_print_buffer_type(LsArena *arena, const LsBuffer *buffer) {
+  return ls_format(arena, "%s[%s]", ls_type_name(arena, buffer->type),
+                   ls_print_exprs(arena, buffer->shape));
+}
+
 const char *ls_print_region(LsArena *arena, LsRegion region) {
   LsPrinter printer = fragment_printer(arena);
   ls_put_region(&printer, region);

@@ -15,5 +15,9 @@ const LsListing *ls_listing_of_func(LsArena *arena, const LsFunc *func, LsDialec
 /* Fragments for messages and captions. Variables print under their own names, and 64-bit integers
  * as plain numbers. */
 const char *ls_print_expr(LsArena *arena, const LsExpr *e);
+const char *ls_print_exprs(LsArena *arena, LsExprs exprs); /* between commas */
 const char *ls_print_region(LsArena *arena, LsRegion region);
 const char *ls_print_index_map(LsArena *arena, const LsIndexMap *map);
+
+/* "float32[8, n]" */
+const char *ls_print_buffer_type(LsArena *arena, const LsBuffer *buffer);

@@ -278,7 +278,7 @@ static LsPyValue call_match_buffer(LsPyCall *call) {
     LsExprs extents = {0};
     LS_EACH (range, region.ranges)
       ls_list_push(reader->scratch, &extents, range.extent);
-    completed.keywords.capacity = 0;
+    ls_list_seal(&completed.keywords);
     ls_list_push(
         reader->scratch, &completed.keywords,
         (LsPyArg){ls_py_name(call->py, "shape"), ls_exprs_value(call->py, extents), call->span});

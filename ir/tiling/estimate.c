@@ -109,8 +109,7 @@ static double live_fraction(const Reader *self, LsKnown known, const LsExpr *con
   double fraction = 1;
   LsExprs terms = ls_conjuncts(self->arena, condition);
   LS_EACH (term, terms) {
-    if (term->kind == LS_EXPR_CALL && g_str_equal(term->name, "likely") && term->args.len == 1)
-      term = term->args.items[0];
+    term = ls_expr_without_hint(term);
     if (term->kind < LS_EXPR_LT || term->kind > LS_EXPR_GE || !ls_type_is_index(term->a->type))
       continue;
     gboolean is_less = term->kind == LS_EXPR_LT || term->kind == LS_EXPR_LE;

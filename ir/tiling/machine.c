@@ -1,6 +1,7 @@
 #include "ir/tiling/machine.h"
 
 #include "ir/core/source.h"
+#include "ir/text/amounts.h"
 #include "ir/tiling/host.h"
 
 #include <cJSON.h>
@@ -87,14 +88,6 @@ static void set_field(LsHardware *hardware, const Field *field, double value) {
     G_STRUCT_MEMBER(bool, hardware, field->offset) = value != 0;
   else
     G_STRUCT_MEMBER(double, hardware, field->offset) = value;
-}
-
-const char *ls_real_text(LsArena *arena, double value) {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-  g_ascii_formatd(text, sizeof text, "%.15g", value);
-  if (g_ascii_strtod(text, NULL) != value)
-    g_ascii_dtostr(text, sizeof text, value);
-  return ls_strdup(arena, text);
 }
 
 static const char *field_text(LsArena *arena, const LsHardware *hardware, const Field *field) {

@@ -36,6 +36,3 @@ typedef struct {
 typedef LS_LIST(LsHardwareFigure) LsHardwareFigures;
 
 LsHardwareFigures ls_hardware_figures(LsArena *arena, const LsHardware *hardware);
-
-/* Digits that read back as @value, in any locale. */
-const char *ls_real_text(LsArena *arena, double value);

@@ -1,6 +1,7 @@
 #include "ir/tiling/source.h"
 
 #include "ir/codegen/write/names.h"
+#include "ir/text/amounts.h"
 #include "ir/tiling/kernel.h"
 
 /* The files of portable/, a line to a string. */

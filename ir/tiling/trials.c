@@ -77,8 +77,7 @@ LsTrials *ls_trials_new(const LsTilingProblem *problem, GCancellable *cancellabl
   trials->arena = arena;
   trials->problem = problem;
   trials->cancellable = cancellable;
-  trials->by_tiles = ls_arena_adopt(arena, g_hash_table_new(hash_tiles, same_tiles),
-                                    (GDestroyNotify)g_hash_table_unref);
+  trials->by_tiles = ls_arena_table(arena, hash_tiles, same_tiles);
   trials->space = problem->kernel
                       ? ls_kernel_space(&problem->kernel->model, &problem->machine->hardware)
                       : schedule_space(problem);

@@ -4,11 +4,6 @@
 
 #include <stdlib.h>
 
-static GHashTable *new_table(LsArena *arena) {
-  return ls_arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                        (GDestroyNotify)g_hash_table_unref);
-}
-
 static LsFuncs without_shared(LsArena *arena, LsFuncs funcs, LsFuncs others) {
   LsFuncs own = {0};
   for (int i = 0; i < funcs.len; i++)
@@ -23,7 +18,7 @@ static gboolean modules_differ(LsArena *arena, const LsModule *a, const LsModule
   a = a ? a : &empty;
   b = b ? b : &empty;
   int n_before = funcs->len;
-  GHashTable *unpaired = new_table(arena);
+  GHashTable *unpaired = ls_arena_table(arena, g_str_hash, g_str_equal);
   /* Neighbours in a dump share most functions, in the same places. */
   LsFuncs old_funcs = without_shared(arena, a->funcs, b->funcs);
   LsFuncs new_funcs = without_shared(arena, b->funcs, a->funcs);
@@ -68,7 +63,7 @@ static GString **describe_groups(LsArena *arena, const LsOpGraph *graph) {
   for (int i = 0; i <= graph->groups.len; i++)
     texts[i] = ls_arena_adopt(arena, g_string_new(NULL), free_text);
   /* An attribute of the graph that has a group's name for its key is about that group. */
-  GHashTable *numbers = new_table(arena);
+  GHashTable *numbers = ls_arena_table(arena, g_str_hash, g_str_equal);
   LsOpAttrs *attrs = ls_new_array(arena, LsOpAttrs, graph->groups.len + 1);
   for (int i = 0; i < graph->groups.len; i++)
     g_hash_table_insert(numbers, (char *)graph->groups.items[i].name, GINT_TO_POINTER(i + 1));
@@ -99,7 +94,7 @@ static gboolean graphs_differ(LsArena *arena, const LsOpGraph *a, const LsOpGrap
   b = b ? b : &empty;
   int n_before = funcs->len;
   GString **old = describe_groups(arena, a), **new = describe_groups(arena, b);
-  GHashTable *unpaired = new_table(arena);
+  GHashTable *unpaired = ls_arena_table(arena, g_str_hash, g_str_equal);
   /* Groups may share a name, so the one in the same place comes first. */
   gboolean *is_kept = ls_new_array(arena, gboolean, b->groups.len);
   for (int i = 0; i < a->groups.len; i++) {

@@ -323,7 +323,9 @@ void ls_timeline_settle(LsTimeline *timeline) {
       copy->step = step->index;
       if (slot->origin.text.source && diag->span.source)
         copy->span = place_within(slot->origin.text, diag->span);
-      copy->notes.capacity = copy->labels.capacity = copy->fixes.capacity = 0;
+      ls_list_seal(&copy->notes);
+      ls_list_seal(&copy->labels);
+      ls_list_seal(&copy->fixes);
       ls_list_push(timeline->arena, &timeline->diagnostics, copy);
     }
   }

@@ -38,21 +38,15 @@ static gboolean is_split(const LsStep *step) {
   return g_str_equal(method, "split") || g_str_equal(method, "tile");
 }
 
-static gboolean has_id(LsIds ids, LsId id) {
-  LS_EACH (other, ids)
-    if (other == id)
-      return TRUE;
-  return FALSE;
-}
-
 /* The first part of a loop that is split for the first time steps from tile to tile, and the other
  * parts lie inside a tile. Whatever is made of such a loop later keeps its role. */
 static void follow_tile_loops(Finder *self, const LsStep *step) {
   LsIds *tile_loops = &self->result->tile_loops;
   LsId previous = 0;
   LS_EACH (link, step->links) {
-    gboolean is_inner = has_id(self->inner_loops, link.from);
-    if (has_id(*tile_loops, link.from) || (is_split(step) && !is_inner && link.from != previous))
+    gboolean is_inner = ls_ids_contain(self->inner_loops, link.from);
+    if (ls_ids_contain(*tile_loops, link.from) ||
+        (is_split(step) && !is_inner && link.from != previous))
       ls_list_push(self->arena, tile_loops, link.to);
     else if (is_inner || is_split(step))
       ls_list_push(self->arena, &self->inner_loops, link.to);
@@ -214,10 +208,9 @@ static LsArgs args_under(LsArena *arena, const LsFactors *factors, const LsChoic
       continue;
     args = ls_list_copy(arena, args);
     LsArgs values = args.items[1].list = ls_list_copy(arena, args.items[1].list);
-    values.items[factor.position] = (LsArg){.kind = LS_ARG_INT, .integer = choice->tiles[i]};
+    values.items[factor.position] = ls_arg_of_int(choice->tiles[i]);
     if (factor.is_exact)
-      values.items[0] =
-          (LsArg){.kind = LS_ARG_INT, .integer = ls_factors_first(factors, choice, i)};
+      values.items[0] = ls_arg_of_int(ls_factors_first(factors, choice, i));
   }
   return args;
 }

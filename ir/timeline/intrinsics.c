@@ -23,21 +23,12 @@ void ls_timeline_resolve_intrinsic(const LsTimeline *timeline, LsArgs *positiona
       resolve(timeline, &keywords->items[i].value);
 }
 
-static const LsStmt *find_stmt(const LsModule *module, LsId id) {
-  const LsStmt *stmt = NULL;
-  for (int i = 0; !stmt && i < module->funcs.len; i++)
-    stmt = ls_stmt_find(module->funcs.items[i]->root, id);
-  return stmt;
-}
-
 /* How @block reads and writes, or with @buffer only how it touches that. */
 static const char *spell_accesses(LsArena *arena, const LsStmt *block, const LsBuffer *buffer) {
   LsStrings texts = {0};
   LsStmts stores = ls_stmt_collect(arena, block->body, LS_STMT_STORE);
   LS_EACH (store, stores) {
-    LsExprs accesses = {0};
-    ls_list_push(arena, &accesses, ls_load(arena, store->store.buffer, store->store.indices));
-    ls_expr_collect(arena, store->store.value, LS_EXPR_LOAD, &accesses);
+    LsExprs accesses = ls_stmt_accesses(arena, store);
     LS_EACH (access, accesses)
       if (buffer && access->buffer->id == buffer->id)
         ls_list_push(arena, &texts,
@@ -64,9 +55,10 @@ static const char *spell_loop_order(LsArena *arena, const LsModule *module,
 /* The side of @module that @mismatch is about, as text. NULL if no step can be at fault. */
 static const char *trait_of(LsArena *arena, const LsModule *module, const LsComparison *comparison,
                             const LsMismatch *mismatch) {
-  const LsStmt *loop = find_stmt(module, mismatch->ours.node);
+  const LsStmt *loop = ls_module_find_stmt(module, mismatch->ours.node, NULL);
   LsStmts blocks = ls_stmt_outer_blocks(arena, comparison->ours->body);
-  const LsStmt *block = blocks.len == 1 ? find_stmt(module, blocks.items[0]->id) : NULL;
+  const LsStmt *block =
+      blocks.len == 1 ? ls_module_find_stmt(module, blocks.items[0]->id, NULL) : NULL;
   switch (mismatch->kind) {
   case LS_MISMATCH_EXTENT:
   case LS_MISMATCH_LOOP_FORM:

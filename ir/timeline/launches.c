@@ -88,15 +88,11 @@ static gboolean find_host_access(const LsStmt *stmt, void *data) {
   }
   if (stmt->kind != LS_STMT_STORE || found->store)
     return TRUE;
-  LsBuffers touched = {0};
-  ls_list_push(found->arena, &touched, stmt->store.buffer);
-  LsExprs loads = ls_stmt_collect_exprs(found->arena, stmt, LS_EXPR_LOAD);
-  LS_EACH (load, loads)
-    ls_list_push(found->arena, &touched, load->buffer);
-  LS_EACH (buffer, touched) {
-    if (!found->store && ls_func_has_param(found->func, buffer)) {
+  LsExprs accesses = ls_stmt_accesses(found->arena, stmt);
+  LS_EACH (access, accesses) {
+    if (!found->store && ls_func_has_param(found->func, access->buffer)) {
       found->store = stmt;
-      found->parameter = buffer;
+      found->parameter = access->buffer;
     }
   }
   return FALSE;
@@ -105,9 +101,8 @@ static gboolean find_host_access(const LsStmt *stmt, void *data) {
 static int last_step_with(const LsTimeline *timeline, const LsStmt *stmt) {
   for (int i = timeline->steps.len - 1; i >= 0; i--) {
     const LsModule *module = timeline->steps.items[i]->snapshot.module;
-    for (int j = 0; module && j < module->funcs.len; j++)
-      if (ls_stmt_find(module->funcs.items[j]->root, stmt->id))
-        return i;
+    if (module && ls_module_find_stmt(module, stmt->id, NULL))
+      return i;
   }
   return timeline->steps.len - 1;
 }

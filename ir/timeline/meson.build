@@ -1,7 +1,6 @@
 ir_sources += files(
   'changes.c',
   'deferred.c',
-  'edits.c',
   'factors.c',
   'intrinsics.c',
   'launches.c',
@@ -9,9 +8,8 @@ ir_sources += files(
   'plan-script.c',
   'proposal.c',
   'refusal.c',
-  'schedule-run.c',
-  'stage-run.c',
   'registry.c',
+  'schedule-run.c',
   'stage-run.c',
   'timeline.c',
   'trace-read.c',

@@ -39,10 +39,9 @@ static gboolean is_taken(const Writer *writer, const char *name) {
 }
 
 static const char *name_anew(Writer *writer, const LsStmt *stmt) {
-  const char *wish = ls_stmt_name(stmt);
-  char *stem = (char *)ls_format(writer->arena, "%s%s%s", g_ascii_isalpha(*wish) ? "" : "_", wish,
-                                 stmt->kind == LS_STMT_BLOCK ? "_block" : "");
-  g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+  const char *stem = ls_script_identifier(writer->arena, ls_stmt_name(stmt));
+  if (stmt->kind == LS_STMT_BLOCK)
+    stem = ls_format(writer->arena, "%s_block", stem);
   const char *name = stem;
   for (int number = 2; is_taken(writer, name); number++)
     name = ls_format(writer->arena, "%s%d", stem, number);

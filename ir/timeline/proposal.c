@@ -157,9 +157,13 @@ static gboolean is_taken(const LsProposal *proposal, const char *name) {
   return g_regex_match_simple(as_word, proposal->timeline->source->text, 0, 0);
 }
 
+const char *ls_script_identifier(LsArena *arena, const char *wish) {
+  char *name = (char *)ls_format(arena, "%s%s", g_ascii_isalpha(*wish) ? "" : "_", wish);
+  return g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+}
+
 const char *ls_script_new_name(LsProposal *proposal, const char *wish) {
-  char *stem = (char *)ls_format(proposal->arena, "%s%s", g_ascii_isalpha(*wish) ? "" : "_", wish);
-  g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+  const char *stem = ls_script_identifier(proposal->arena, wish);
   const char *name = stem;
   for (int number = 2; is_taken(proposal, name); number++)
     name = ls_format(proposal->arena, "%s%d", stem, number);

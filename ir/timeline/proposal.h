@@ -69,6 +69,9 @@ const char *ls_script_text(const LsProposal *proposal, const LsPyNode *node);
 /* What the script calls the loop, block, stage, tensor or axis with @id at @step; or NULL. */
 const char *ls_script_variable(const LsStep *step, LsId id);
 
+/* @wish, with whatever an identifier cannot hold replaced. */
+const char *ls_script_identifier(LsArena *arena, const char *wish);
+
 /* @wish as an identifier that neither the script nor this proposal has used. */
 const char *ls_script_new_name(LsProposal *proposal, const char *wish);
 

@@ -43,7 +43,7 @@ static const char *default_of(LsArena *arena, const LsParamSpec *param) {
 
 const char *ls_primitive_signature(LsArena *arena, const LsPrimitive *primitive) {
   LsStrings params = {0};
-  for (int i = 0; i < LS_MAX_PARAMS && primitive->params[i].name; i++) {
+  for (int i = 0; i < ls_primitive_n_params(primitive); i++) {
     const LsParamSpec *param = &primitive->params[i];
     const char *text = ls_format(arena, "%s%s", param->variadic ? "*" : "", param->name);
     if (param->optional)

@@ -25,7 +25,7 @@ static G_GNUC_PRINTF(2, 3) LsArg fail(Reader *reader, const char *format, ...) {
 }
 
 static LsArg string_arg(Reader *reader, const char *text, gsize length) {
-  return (LsArg){.kind = LS_ARG_STRING, .string = ls_strndup(reader->arena, text, length)};
+  return ls_arg_of_string(ls_strndup(reader->arena, text, length));
 }
 
 static LsArg read_string(Reader *reader, const char *text, gboolean is_input) {
@@ -54,7 +54,7 @@ static LsArg read_value(Reader *reader, const cJSON *json, gboolean is_input) {
     return (LsArg){.kind = LS_ARG_BOOL, .integer = cJSON_IsTrue(json)};
   if (cJSON_IsNumber(json) && json->valuedouble == floor(json->valuedouble) &&
       fabs(json->valuedouble) < 0x1p53)
-    return (LsArg){.kind = LS_ARG_INT, .integer = (gint64)json->valuedouble};
+    return ls_arg_of_int((gint64)json->valuedouble);
   if (cJSON_IsNumber(json))
     return (LsArg){.kind = LS_ARG_FLOAT, .real = json->valuedouble};
   if (!cJSON_IsArray(json) && !cJSON_IsObject(json))
@@ -76,7 +76,7 @@ static const cJSON *take(const cJSON **cursor) {
 }
 
 static LsArg read_access(const cJSON *json) {
-  return (LsArg){.kind = LS_ARG_STRING, .string = json && json->valueint ? "write" : "read"};
+  return ls_arg_of_string(json && json->valueint ? "write" : "read");
 }
 
 static const cJSON *find_decision(const cJSON *decisions, int index) {
@@ -139,8 +139,8 @@ static gboolean apply(Reader *reader, const LsPrimitive *primitive, const cJSON 
   Cursors at = {inputs->child, inputs->next->child, decision};
   LsArgs positional = {0};
   LsKeywords keywords = {0};
-  for (const LsParamSpec *param = primitive->params;
-       param < primitive->params + LS_MAX_PARAMS && param->name; param++) {
+  for (int i = 0; i < ls_primitive_n_params(primitive); i++) {
+    const LsParamSpec *param = &primitive->params[i];
     LsArg arg = read_argument(reader, ls_trace_slot(primitive, param), &at);
     if (param->variadic)
       positional = arg.list;

@@ -1,7 +1,7 @@
-/* Writing traces. The calls are first put as TVM records them: every block is fetched by a query,
- * and every buffer is a position among a block's reads or writes. */
+/* Writing traces. As TVM records them, every loop and block is fetched by a query. */
 #include "ir/core/walk.h"
 #include "ir/tensorize/intrinsic.h"
+#include "ir/text/amounts.h"
 #include "ir/text/print.h"
 #include "ir/timeline/trace.h"
 
@@ -60,10 +60,8 @@ static const char *string_of(LsArg arg) {
   return arg.kind == LS_ARG_INTRIN ? arg.intrin->name : arg.string;
 }
 
-static const char *real_text(LsArena *arena, double real) {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-  if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", real), NULL) != real)
-    g_ascii_dtostr(text, sizeof text, real);
+static const char *float_literal(LsArena *arena, double real) {
+  const char *text = ls_real_text(arena, real);
   return ls_format(arena, "%s%s", text, text[strspn(text, "-0123456789")] ? "" : ".0");
 }
 
@@ -107,7 +105,7 @@ static const char *python_of(const Writer *writer, LsArg arg) {
   case LS_ARG_INT:
     return ls_format(arena, "%" G_GINT64_FORMAT, arg.integer);
   case LS_ARG_FLOAT:
-    return real_text(arena, arg.real);
+    return float_literal(arena, arg.real);
   case LS_ARG_STRING:
   case LS_ARG_INTRIN:
     return ls_print_expr(arena, ls_string(arena, string_of(arg)));
@@ -173,7 +171,7 @@ static cJSON *json_of(Writer *writer, LsArg arg, gboolean is_input) {
     return json;
   }
   if (arg.kind == LS_ARG_EXPR && arg.expr->kind <= LS_EXPR_FLOAT)
-    arg = arg.expr->kind == LS_EXPR_INT ? (LsArg){.kind = LS_ARG_INT, .integer = arg.expr->value}
+    arg = arg.expr->kind == LS_EXPR_INT ? ls_arg_of_int(arg.expr->value)
                                         : (LsArg){.kind = LS_ARG_FLOAT, .real = arg.expr->real};
   arg.sample = 0;
   if (arg.kind == LS_ARG_BOOL && writer->dialect == LS_DIALECT_TIRX)
@@ -242,28 +240,6 @@ static void write_json(Writer *writer, const LsInstruction *call) {
     cJSON_AddItemToArray(outputs, cJSON_CreateString(name));
 }
 
-static LsArg string_arg(const char *text) {
-  return (LsArg){.kind = LS_ARG_STRING, .string = text};
-}
-
-/* ("read", 0) for a buffer that the script gave by name or as an object. */
-static LsArg position_of_buffer(LsArena *arena, const LsBlock *block, LsArg buffer) {
-  for (int is_write = 0;
-       is_write <= 1 && (buffer.kind == LS_ARG_STRING || buffer.kind == LS_ARG_BUFFER);
-       is_write++) {
-    LsRegions regions = is_write ? block->writes : block->reads;
-    for (int i = 0; i < regions.len; i++) {
-      const LsBuffer *other = regions.items[i].buffer;
-      if (buffer.kind == LS_ARG_STRING ? !g_str_equal(other->name, buffer.string)
-                                       : other->id != buffer.buffer->id)
-        continue;
-      LsArg pair[] = {string_arg(is_write ? "write" : "read"), {.kind = LS_ARG_INT, .integer = i}};
-      return (LsArg){.kind = LS_ARG_LIST, .list = {ls_arena_copy(arena, pair, sizeof pair), 2, 0}};
-    }
-  }
-  return buffer;
-}
-
 static void write_call(Writer *writer, LsInstruction call);
 
 static void write_query(Writer *writer, const LsProgram *program, const char *name, LsArgs args) {
@@ -285,33 +261,17 @@ static void fetch_handles(Writer *writer, const LsProgram *program, LsArg arg) {
   const LsStmt *stmt = ls_program_find(program, arg.id, &func);
   LsStmts blocks = stmt ? ls_stmt_outer_blocks(writer->arena, stmt) : (LsStmts){0};
   if (blocks.len > 0 && arg.kind == LS_ARG_BLOCK)
-    write_query(writer, program, "get_block",
-                LS_LIST_OF(LsArgs, string_arg(stmt->block.name), string_arg(func->name)));
+    write_query(
+        writer, program, "get_block",
+        LS_LIST_OF(LsArgs, ls_arg_of_string(stmt->block.name), ls_arg_of_string(func->name)));
   else if (blocks.len > 0)
     write_query(writer, program, "get_loops",
                 LS_LIST_OF(LsArgs, {.kind = LS_ARG_BLOCK, .id = blocks.items[0]->id}));
 }
 
 static void write_call(Writer *writer, LsInstruction call) {
-  call.args = ls_list_copy(writer->arena, call.args);
-  for (int i = 0; i < call.args.len; i++) {
-    const char *name = call.primitive->params[i].name;
-    LsArg *arg = &call.args.items[i];
-    const LsFunc *func;
-    fetch_handles(writer, call.before, *arg);
-    if (g_str_equal(name, "func_name") && ls_program_find(call.before, call.result.id, &func))
-      *arg = string_arg(func->name);
-    if (!g_str_equal(name, "buffer") && !g_str_equal(name, "buffer_index"))
-      continue;
-    LsBlock block = ls_program_find(call.before, call.args.items[0].id, NULL)->block;
-    if (g_str_equal(name, "buffer")) {
-      *arg = position_of_buffer(writer->arena, &block, *arg);
-    } else if (arg->kind == LS_ARG_STRING || arg->kind == LS_ARG_BUFFER) {
-      block.reads.len = 0;
-      LsArg position = position_of_buffer(writer->arena, &block, *arg);
-      *arg = position.kind == LS_ARG_LIST ? position.list.items[1] : position;
-    }
-  }
+  LS_EACH (arg, call.args)
+    fetch_handles(writer, call.before, arg);
   if (writer->instructions)
     write_json(writer, &call);
   else

@@ -365,17 +365,13 @@ static gboolean is_same_operation(const Prover *self, const LsTerm *a, const LsT
                                    ls_type_equal(a->expr->a->type, b->expr->a->type));
 }
 
-static gboolean commutes(LsExprKind op) {
-  return op == LS_EXPR_ADD || op == LS_EXPR_MUL || op == LS_EXPR_EQ || op == LS_EXPR_NE ||
-         is_idempotent(op);
-}
-
 static const LsMap *equal_operands(Prover *self, const LsTerm *a, const LsTerm *b,
                                    const LsMap *pairs) {
   const LsMap *shown = pairs;
   for (int i = 0; i < a->operands.len; i++)
     shown = equal(self, a->operands.items[i], b->operands.items[i], shown);
-  if (!commutes(a->op) || shown == pairs || ls_map_is_subset(self->solver, pairs, shown))
+  if (!ls_operation_commutes(a->op) || shown == pairs ||
+      ls_map_is_subset(self->solver, pairs, shown))
     return shown;
   const LsMap *crossed = pairs;
   for (int i = 0; i < 2; i++)

@@ -50,9 +50,7 @@ typedef struct {
 } IndexSearch;
 
 static gboolean is_data(IndexSearch *search, const LsExpr *e) {
-  LsExprs loads = {0};
-  ls_expr_collect(search->arena, e, LS_EXPR_LOAD, &loads);
-  return loads.len > 0 || ls_expr_uses_any(e, search->data_vars);
+  return ls_expr_has_load(e) || ls_expr_uses_any(e, search->data_vars);
 }
 
 static void note_indices(IndexSearch *search, const LsBuffer *buffer, LsExprs indices) {

@@ -36,11 +36,7 @@ static const char *enumerate(LsArena *arena, LsNodes nodes) {
     ls_list_push(arena, &names, ls_format(arena, "`%s`", name_of(node)));
   if (names.len < nodes.len)
     ls_list_push(arena, &names, ls_format(arena, "%d more", nodes.len - names.len));
-  if (names.len == 1)
-    return names.items[0];
-  return ls_format(arena, "%s and %s",
-                   ls_strings_join(arena, ls_list_slice(names, 0, names.len - 1), ", "),
-                   ls_list_last(names));
+  return ls_strings_enumerate(arena, names);
 }
 
 /* "4 × 8" */

@@ -16,13 +16,6 @@ typedef struct {
   LsChange *changes;
 } Tracker;
 
-static gboolean has_id(LsIds ids, LsId id) {
-  LS_EACH (member, ids)
-    if (member == id)
-      return TRUE;
-  return FALSE;
-}
-
 static gboolean may_have_touched(const Tracker *self, int step) {
   g_autoptr(LsArena) scratch = ls_arena_new();
   LsStepSummary summary = ls_timeline_summary(scratch, self->timeline, step);
@@ -55,7 +48,7 @@ static Sighting cross(const Tracker *self, Sighting near, int step, int far) {
   LsChange *change = &self->changes[step];
   LS_EACH (node, diff->nodes) {
     LsId to = forward ? node.after : node.before;
-    if (!has_id(near.ids, forward ? node.before : node.after))
+    if (!ls_ids_contain(near.ids, forward ? node.before : node.after))
       continue;
     *change = MAX(*change, node.change);
     if (to)
@@ -63,7 +56,7 @@ static Sighting cross(const Tracker *self, Sighting near, int step, int far) {
   }
   LS_EACH (link, self->timeline->steps.items[step]->links) {
     LsId to = forward ? link.to : link.from;
-    if (!has_id(near.ids, forward ? link.from : link.to) || has_id(found.ids, to))
+    if (!ls_ids_contain(near.ids, forward ? link.from : link.to) || ls_ids_contain(found.ids, to))
       continue;
     *change = MAX(*change, LS_CHANGE_CHANGED);
     ls_list_push(self->arena, &found.ids, to);

@@ -144,7 +144,7 @@ LsMatching *ls_match_funcs(LsArena *arena, const LsFunc *before, const LsFunc *a
                            LsLinks links) {
   LsMatching *matching = ls_new(arena, LsMatching);
   *matching = (LsMatching){arena, ls_tree_new(arena, before), ls_tree_new(arena, after),
-                           ls_id_table_new(arena), ls_id_table_new(arena)};
+                           ls_arena_table(arena, NULL, NULL), ls_arena_table(arena, NULL, NULL)};
   ls_match_statements(matching, links);
   match_names(matching);
   classify_statements(matching);

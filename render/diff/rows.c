@@ -140,7 +140,7 @@ static LsIds successors_of(const Layout *layout, const LsLine *line) {
 
 /* Each line goes with the first free line of its kind that shares a subject with it. */
 static void pair_by_subject(Layout *layout) {
-  GHashTable *lines = ls_id_table_new(layout->scratch);
+  GHashTable *lines = ls_arena_table(layout->scratch, NULL, NULL);
   for (int i = 0; i < count_lines(&layout->after); i++) {
     const LsLine *line = line_at(&layout->after, i);
     if (line->subjects.len == 0)

@@ -38,8 +38,7 @@ typedef struct {
 
 static Counted new_counted(void) {
   LsArena *holder = ls_arena_new();
-  return (Counted){holder, ls_arena_adopt(holder, g_hash_table_new(NULL, NULL),
-                                          (GDestroyNotify)g_hash_table_unref)};
+  return (Counted){holder, ls_arena_table(holder, NULL, NULL)};
 }
 
 static int count_in_funcs(LsFuncs funcs, LsDialect dialect, const char *wanted, Counted before,

@@ -144,16 +144,12 @@ static void add_subtree(LsArena *arena, LsTree *tree, const LsStmt *stmt, LsNode
   }
 }
 
-GHashTable *ls_id_table_new(LsArena *arena) {
-  return ls_arena_adopt(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
-}
-
 LsTree *ls_tree_new(LsArena *arena, const LsFunc *func) {
   LsTree *tree = ls_new(arena, LsTree);
   *tree = (LsTree){.func = func,
-                   .loops_by_var = ls_id_table_new(arena),
-                   .nodes_by_id = ls_id_table_new(arena),
-                   .buffers_by_id = ls_id_table_new(arena)};
+                   .loops_by_var = ls_arena_table(arena, NULL, NULL),
+                   .nodes_by_id = ls_arena_table(arena, NULL, NULL),
+                   .buffers_by_id = ls_arena_table(arena, NULL, NULL)};
   LS_EACH (param, func->params)
     if (param.buffer)
       add_buffer(arena, tree, param.buffer, NULL);

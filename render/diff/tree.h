@@ -37,9 +37,6 @@ typedef struct {
   GHashTable *nodes_by_id, *buffers_by_id, *loops_by_var;
 } LsTree;
 
-/* A table keyed by ids, which lives as long as @arena. */
-GHashTable *ls_id_table_new(LsArena *arena);
-
 LsTree *ls_tree_new(LsArena *arena, const LsFunc *func);
 
 /* NULL if there is none. */

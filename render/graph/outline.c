@@ -152,17 +152,12 @@ LsPictureNode ls_outline_node(LsArena *arena, const LsOutline *item) {
 }
 
 LsPictureNode ls_outline_buffer_node(LsArena *arena, const LsFunc *func, const LsBuffer *buffer) {
-  LsStrings extents = {0};
-  LS_EACH (extent, buffer->shape)
-    ls_list_push(arena, &extents, ls_print_expr(arena, extent));
   LsPictureNode node = {
       .id = buffer->id,
       .shape = ls_func_has_param(func, buffer) ? LS_SHAPE_PORT : LS_SHAPE_DATA,
       .title = buffer->name,
       .aside = g_str_equal(buffer->scope, "global") ? NULL : buffer->scope,
   };
-  ls_list_push(arena, &node.details,
-               ls_format(arena, "%s[%s]", ls_type_name(arena, buffer->type),
-                         ls_strings_join(arena, extents, ", ")));
+  ls_list_push(arena, &node.details, ls_print_buffer_type(arena, buffer));
   return node;
 }

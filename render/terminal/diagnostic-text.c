@@ -112,10 +112,10 @@ static void write_remark(const Report *report, const char *heading, const char *
 
 /* The function that holds the first labelled statement, or else the main one. */
 static const LsFunc *find_labelled_func(const LsDiag *diag, const LsModule *module) {
+  const LsFunc *func;
   LS_EACH (label, diag->labels)
-    LS_EACH (func, module->funcs)
-      if (ls_stmt_find(func->root, label.node))
-        return func;
+    if (ls_module_find_stmt(module, label.node, &func))
+      return func;
   return ls_module_entry(module);
 }
 

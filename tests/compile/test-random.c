@@ -102,7 +102,7 @@ static void add_elementwise(Generator *self, Tensor *x) {
 /* A transpose, with a new axis to broadcast along if there is room. */
 static void add_rearrangement(Generator *self, Tensor *x) {
   LsStrings shape = x->shape, indices = {0};
-  shape.capacity = 0;
+  ls_list_seal(&shape);
   if (shape.len < MAX_RANK && (shape.len < 2 || below(self, 2)))
     ls_list_push(self->arena, &shape, any_extent(self));
   int turn = below(self, shape.len);

@@ -2,9 +2,9 @@
 
 #include "app/gui/job.h"
 #include "app/gui/support.h"
+#include "ir/core/edit.h"
 #include "ir/load/fix/fix.h"
 #include "ir/timeline/deferred.h"
-#include "ir/timeline/edits.h"
 
 typedef struct {
   const LsTimeline *timeline;

@@ -4,7 +4,7 @@
 #include "app/gui/job.h"
 #include "app/gui/source-text.h"
 #include "app/gui/support.h"
-#include "ir/timeline/edits.h"
+#include "ir/core/edit.h"
 
 enum {
   /* A new error is news only once the typing has stopped. */

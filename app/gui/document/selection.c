@@ -18,13 +18,6 @@ typedef struct {
   LsSelectables found;
 } Collector;
 
-gboolean ls_ids_contain(LsIds ids, LsId id) {
-  LS_EACH (member, ids)
-    if (member == id)
-      return TRUE;
-  return FALSE;
-}
-
 static const char *last_leaf_name(const LsStmt *stmt) {
   while (stmt->kind != LS_STMT_BLOCK && ls_stmt_n_children(stmt) > 0)
     stmt = ls_stmt_child(stmt, ls_stmt_n_children(stmt) - 1);

@@ -45,5 +45,3 @@ void ls_selection_carry_over(LsSelection *selection, const LsTimeline *timeline)
 /* The node as it was first selected, and the step at which that was. */
 const LsSelectable *ls_selection_origin(const LsSelection *selection);
 int ls_selection_get_step(const LsSelection *selection);
-
-gboolean ls_ids_contain(LsIds ids, LsId id);

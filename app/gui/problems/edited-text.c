@@ -2,7 +2,7 @@
 
 #include "app/gui/source-text.h"
 #include "app/gui/support.h"
-#include "ir/timeline/edits.h"
+#include "ir/core/edit.h"
 
 struct _LsEditedText {
   GtkSourceView parent_instance;

@@ -70,7 +70,7 @@ static const LsStmt *expand(LsRewriter *rewriter, const LsStmt *stmt) {
   }
   if (stmt->kind == LS_STMT_LOOP) {
     ls_list_push(rewriter->arena, &inner.loops, stmt);
-    inner.loops.capacity = 0;
+    ls_list_seal(&inner.loops);
   }
   return ls_rewrite_children(&inner.base, stmt);
 }

@@ -66,7 +66,7 @@ static Synced own_accesses(const Context *context, const LsStmt *stmt) {
     if (context->varying.len > 0 && ls_buffer_memory(use.buffer) != LS_MEMORY_LOCAL)
       ls_list_push(arena, &visible, use);
   }
-  visible.capacity = 0;
+  ls_list_seal(&visible);
   return (Synced){.head = visible, .tail = visible};
 }
 
@@ -141,7 +141,7 @@ static Context guarded(Context context, const LsExpr *condition) {
 static const LsStmt *split_branch(LsLowering *lowering, const LsStmt *branch) {
   LsArena *arena = lowering->arena;
   const LsExpr *condition = branch->branch.condition;
-  const LsExpr *taken = ls_reads_memory(condition) ? ls_var(arena, "taken", LS_BOOL) : condition;
+  const LsExpr *taken = ls_expr_has_load(condition) ? ls_var(arena, "taken", LS_BOOL) : condition;
   LsStmt fields = *branch;
   fields.branch.condition = taken;
   fields.branch.otherwise = NULL;
@@ -178,7 +178,7 @@ static Synced sync_branch(Context context, const LsStmt *branch) {
 static Synced sync_let(Context context, const LsStmt *let) {
   LsArena *arena = context.known.arena;
   const LsExpr *value = let->let.value;
-  if (!ls_reads_memory(value) && value->depth <= LS_MAX_INLINED_DEPTH && ls_has_barrier(let->body))
+  if (!ls_expr_has_load(value) && value->depth <= LS_MAX_INLINED_DEPTH && ls_has_barrier(let->body))
     return sync_stmt(context, ls_stmt_with_var(arena, let->body, let->let.var, value));
 
   Context inner = context;

@@ -22,7 +22,7 @@ static Walker inside(const Walker *self, const LsStmt *stmt) {
   Walker inner = *self;
   if (stmt->kind == LS_STMT_LOOP) {
     ls_list_push(self->base.arena, &inner.around, stmt);
-    inner.around.capacity = 0;
+    ls_list_seal(&inner.around);
   }
   return inner;
 }
@@ -136,7 +136,7 @@ static void add_deciders(LsArena *arena, LsExprs *deciders, const LsStmt *stmt) 
     ls_list_push(arena, deciders, stmt->value);
   else if (stmt->kind == LS_STMT_LOOP)
     ls_list_push(arena, deciders, ls_range_end(arena, stmt->loop.range));
-  deciders->capacity = 0;
+  ls_list_seal(deciders);
 }
 
 static const LsStmt *lift(LsRewriter *rewriter, const LsStmt *stmt) {
@@ -236,7 +236,7 @@ static const LsStmt *form_lone_kernel(LsLowering *lowering, const LsStmt *stmt) 
 
 static const LsStmt *form_kernels(LsRewriter *rewriter, const LsStmt *stmt) {
   LsLowering *lowering = ((Walker *)rewriter)->lowering;
-  if (stmt->kind == LS_STMT_ASSERT && !ls_reads_memory(stmt->assertion.condition))
+  if (stmt->kind == LS_STMT_ASSERT && !ls_expr_has_load(stmt->assertion.condition))
     return stmt;
   if (!ls_has_threads(stmt))
     return form_lone_kernel(lowering, stmt);

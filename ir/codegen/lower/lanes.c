@@ -4,6 +4,7 @@
 #include "ir/codegen/lower/uses.h"
 #include "ir/core/fold.h"
 #include "ir/core/rewrite.h"
+#include "ir/core/walk.h"
 
 typedef struct {
   LsRewriter base;
@@ -58,7 +59,7 @@ static const LsStmt *scalarize(LsRewriter *rewriter, const LsStmt *stmt) {
     return store_by_lane(lowering, stmt);
   if (stmt->kind != LS_STMT_LET || stmt->let.var->type.lanes == 1)
     return ls_rewrite_children(rewriter, stmt);
-  if (stmt->let.value->depth > LS_MAX_INLINED_DEPTH || ls_reads_memory(stmt->let.value))
+  if (stmt->let.value->depth > LS_MAX_INLINED_DEPTH || ls_expr_has_load(stmt->let.value))
     return ls_lowering_fail(lowering, "codegen/unsupported", stmt,
                             "the vector `%s` cannot be taken apart into lanes",
                             stmt->let.var->name);

@@ -4,6 +4,7 @@
 #include "ir/core/fold.h"
 #include "ir/core/rewrite.h"
 #include "ir/core/substitute.h"
+#include "ir/core/walk.h"
 
 static LsDiag *report(LsLowering *lowering, const char *code, const LsStmt *at, const char *format,
                       va_list args) G_GNUC_PRINTF(4, 0);
@@ -56,26 +57,6 @@ const LsStmt *ls_lowering_copy(LsLowering *lowering, const LsStmt *stmt) {
   const LsStmt *copy = ls_stmt_clone(lowering->arena, stmt);
   link_copies(lowering, stmt, copy);
   return copy;
-}
-
-LsKnown ls_known_sizes(LsArena *arena, const LsFunc *func) {
-  LsKnown known = ls_known_new(arena);
-  LS_EACH (param, func->params) {
-    if (!param.buffer)
-      continue;
-    LS_EACH (extent, param.buffer->shape)
-      if (extent->kind == LS_EXPR_VAR)
-        known = ls_known_that(known, ls_binary_int(arena, LS_EXPR_GE, extent, 0));
-  }
-  return known;
-}
-
-LsKnown ls_known_lasting(LsKnown known, const LsExpr *condition) {
-  LsExprs terms = ls_conjuncts(known.arena, condition);
-  LS_EACH (term, terms)
-    if (!ls_reads_memory(term))
-      known = ls_known_that(known, term);
-  return known;
 }
 
 const LsStmt *ls_allocate(LsArena *arena, const LsBuffer *buffer, const LsStmt *body) {

@@ -47,12 +47,6 @@ const LsStmt *ls_lowering_link(LsLowering *lowering, LsId origin, const LsStmt *
 /* A clone of @stmt whose statements are linked to their originals. */
 const LsStmt *ls_lowering_copy(LsLowering *lowering, const LsStmt *stmt);
 
-/* That the extents of @func's parameters are not negative. */
-LsKnown ls_known_sizes(LsArena *arena, const LsFunc *func);
-
-/* Adds the terms of @condition that read no memory, which no store can make stale. */
-LsKnown ls_known_lasting(LsKnown known, const LsExpr *condition);
-
 /* Simplifies @stmt, and drops unit loops and branches that are decided. NULL if nothing is left. */
 const LsStmt *ls_tidy(LsKnown known, const LsStmt *stmt);
 

@@ -24,8 +24,8 @@ static gboolean chooses_vectors(const LsStmt *loop) {
 /* How many iterations of @loop pass @test before all the rest fail it; NULL if that is not so. */
 static const LsExpr *count_passing(LsKnown known, const LsLoop *loop, const LsExpr *test) {
   LsArena *arena = known.arena;
-  if (test->kind != LS_EXPR_LT || test->a->type.kind != LS_TYPE_INT || ls_reads_memory(test) ||
-      ls_reads_memory(loop->range.min) || ls_reads_memory(loop->range.extent) ||
+  if (test->kind != LS_EXPR_LT || test->a->type.kind != LS_TYPE_INT || ls_expr_has_load(test) ||
+      ls_expr_has_load(loop->range.min) || ls_expr_has_load(loop->range.extent) ||
       ls_expr_uses(test->b, loop->var))
     return NULL;
   const LsExpr *stride = ls_linear_stride(arena, test->a, loop->var);

@@ -41,9 +41,9 @@ static gboolean guards_pass(LsKnown known, const LsBufferUse *write, const LsBuf
   LsExprs still = still_vars(arena, write, depth);
   LsExprs running = ls_domain_of_loops(arena, running_loops(arena, write, depth)).vars;
   LS_EACH (condition, read->conditions)
-    known = ls_known_lasting(known, condition);
+    known = ls_known_that(known, condition);
   LS_EACH (condition, write->conditions) {
-    if (ls_reads_memory(condition))
+    if (ls_expr_has_load(condition))
       return FALSE;
     gboolean is_edge = condition->kind >= LS_EXPR_LT && condition->kind <= LS_EXPR_GE;
     gboolean passes_once =

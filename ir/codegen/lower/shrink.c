@@ -42,7 +42,7 @@ static gboolean is_passed_in(const LsLowering *lowering, const LsExpr *span) {
   int n_passed = 0;
   LS_EACH (param, lowering->source->params)
     n_passed += ls_list_has(vars, param.var);
-  return !lowering->as_kernels && vars.len > 0 && n_passed == vars.len && !ls_reads_memory(span);
+  return !lowering->as_kernels && vars.len > 0 && n_passed == vars.len && !ls_expr_has_load(span);
 }
 
 /* The part of @whole to keep, with an extent that is a constant or is passed in. */
@@ -135,7 +135,7 @@ static const LsStmt *shrink(LsRewriter *rewriter, const LsStmt *stmt) {
   if (stmt->kind == LS_STMT_LOOP) {
     inner.known = ls_known_inside(inner.known, stmt);
     ls_list_push(rewriter->arena, &inner.loops, stmt);
-    inner.loops.capacity = 0;
+    ls_list_seal(&inner.loops);
   }
   stmt = ls_rewrite_children(&inner.base, stmt);
   return stmt->kind == LS_STMT_ALLOCATE ? shrink_allocation(&inner, stmt) : stmt;

@@ -2,8 +2,8 @@
 
 #include "ir/codegen/lower/threads.h"
 #include "ir/core/fold.h"
+#include "ir/core/reducer.h"
 #include "ir/core/walk.h"
-#include "ir/schedule/reducer.h"
 
 #define MAX_THREADS 1024
 
@@ -76,7 +76,7 @@ static const LsStmt *from_origin(const LsTeam *team, const LsStmt *stmt) {
 }
 
 const LsStmt *ls_team_store(const LsTeam *team, LsExprs targets, LsExprs values) {
-  return from_origin(team, ls_store_together(team->lowering->arena, targets, values, FALSE));
+  return from_origin(team, ls_store_each(team->lowering->arena, targets, values));
 }
 
 /* Each thread takes in the values of the one that is @distance above it. */
@@ -89,7 +89,7 @@ static const LsStmt *join_pairs(const LsTeam *team, const LsReducer *reducer,
   const LsExpr *has_partner = ls_lt(arena, team->rank, distance);
   if (team->size & (team->size - 1))
     has_partner = ls_and(arena, has_partner, ls_binary_int(arena, LS_EXPR_LT, partner, team->size));
-  const LsStmt *update = ls_store_together(arena, mine, joined, TRUE);
+  const LsStmt *update = ls_store_together(arena, mine, joined);
   return ls_if(arena, has_partner, from_origin(team, update), NULL);
 }
 

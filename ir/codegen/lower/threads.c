@@ -72,8 +72,7 @@ const LsStmt *ls_barrier(LsArena *arena) {
 }
 
 static gboolean is_call_of(const LsStmt *stmt, const char *name) {
-  return stmt->kind == LS_STMT_EVALUATE && stmt->value->kind == LS_EXPR_CALL &&
-         g_str_equal(stmt->value->name, name);
+  return stmt->kind == LS_STMT_EVALUATE && ls_expr_is_call(stmt->value, name);
 }
 
 gboolean ls_is_barrier(const LsStmt *stmt) {

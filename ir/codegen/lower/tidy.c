@@ -37,7 +37,7 @@ static const LsStmt *tidy_branch(LsKnown known, const LsStmt *stmt) {
 
   LsStmt fields = *stmt;
   fields.branch.condition = condition;
-  fields.body = ls_tidy(ls_known_lasting(known, condition), stmt->body);
+  fields.body = ls_tidy(ls_known_that(known, condition), stmt->body);
   fields.branch.otherwise = ls_tidy(known, stmt->branch.otherwise);
   if (!fields.body) {
     fields.branch.condition = ls_not(arena, condition);

@@ -13,7 +13,7 @@ typedef struct {
 #define APPEND_SEALED(arena, list, more)                                                           \
   do {                                                                                             \
     ls_list_extend((arena), &(list), (more));                                                      \
-    (list).capacity = 0;                                                                           \
+    ls_list_seal(&(list));                                                                         \
   } while (0)
 
 static void add_use(const Collector *self, const LsBuffer *buffer, LsExprs indices,
@@ -86,7 +86,7 @@ LsStmts ls_common_loops(LsBufferUses uses) {
 }
 
 static const LsExpr *end_if_fixed(const LsBufferUse *use, const LsExpr *end) {
-  return end && !ls_reads_memory(end) && !ls_expr_uses_any(end, use->lets) ? end : NULL;
+  return end && !ls_expr_has_load(end) && !ls_expr_uses_any(end, use->lets) ? end : NULL;
 }
 
 LsInterval ls_use_interval(LsKnown known, const LsBufferUse *use, int axis, LsStmts loops) {
@@ -108,9 +108,8 @@ static gboolean is_alias(const Escape *search, const LsBuffer *other) {
 
 static gboolean search_expr(const LsExpr *e, void *data) {
   Escape *search = data;
-  gboolean takes_address = e->kind == LS_EXPR_CALL && g_str_equal(e->name, "address_of") &&
-                           e->args.len == 1 && e->a->kind == LS_EXPR_LOAD &&
-                           e->a->buffer == search->buffer;
+  gboolean takes_address = ls_expr_is_call(e, "address_of") && e->args.len == 1 &&
+                           e->a->kind == LS_EXPR_LOAD && e->a->buffer == search->buffer;
   search->escapes |= takes_address || e == search->buffer->data ||
                      (e->kind == LS_EXPR_LOAD && is_alias(search, e->buffer));
   return !search->escapes;
@@ -128,20 +127,4 @@ gboolean ls_buffer_escapes(const LsStmt *stmt, const LsBuffer *buffer) {
   Escape search = {buffer, FALSE};
   ls_stmt_walk(stmt, search_stmt, &search);
   return search.escapes;
-}
-
-gboolean ls_reads_memory(const LsExpr *e) {
-  if (e->kind == LS_EXPR_LOAD)
-    return TRUE;
-  LS_EACH (arg, e->args)
-    if (ls_reads_memory(arg))
-      return TRUE;
-  return FALSE;
-}
-
-gboolean ls_exprs_have(LsExprs exprs, const LsExpr *e) {
-  LS_EACH (other, exprs)
-    if (ls_expr_equal(other, e))
-      return TRUE;
-  return FALSE;
 }

@@ -28,6 +28,3 @@ LsInterval ls_use_interval(LsKnown known, const LsBufferUse *use, int axis, LsSt
 
 /* Whether @stmt reaches @buffer's storage other than by indexing @buffer. */
 gboolean ls_buffer_escapes(const LsStmt *stmt, const LsBuffer *buffer);
-
-gboolean ls_reads_memory(const LsExpr *e);
-gboolean ls_exprs_have(LsExprs exprs, const LsExpr *e);

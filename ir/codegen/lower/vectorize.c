@@ -30,7 +30,7 @@ typedef struct {
 
 static gboolean is_monotone(const GuardLifter *self, const LsExpr *term) {
   return term->kind >= LS_EXPR_LT && term->kind <= LS_EXPR_GE && ls_expr_uses(term, self->lane) &&
-         !ls_reads_memory(term) && !ls_expr_uses_any(term, self->inner_vars) &&
+         !ls_expr_has_load(term) && !ls_expr_uses_any(term, self->inner_vars) &&
          ls_linear_stride(self->base.arena, term->a, self->lane) &&
          ls_linear_stride(self->base.arena, term->b, self->lane);
 }

@@ -25,7 +25,7 @@ static const char *parallel_pragma(LsArena *arena, const LsStmt *loop) {
   LsExprs vars = {0};
   for (; loop->kind == LS_STMT_LOOP && loop->loop.kind == LS_LOOP_PARALLEL; loop = loop->body) {
     const LsExpr *end = ls_range_end(arena, loop->loop.range);
-    if (ls_reads_memory(end) || ls_expr_uses_any(end, vars))
+    if (ls_expr_has_load(end) || ls_expr_uses_any(end, vars))
       break;
     ls_list_push(arena, &vars, loop->loop.var);
   }

@@ -6,6 +6,7 @@
 #include "ir/codegen/write/expr.h"
 #include "ir/codegen/write/names.h"
 #include "ir/core/fold.h"
+#include "ir/core/walk.h"
 #include "ir/exec/arguments.h"
 
 static void write_under(LsWriter *writer, LsKnown known, const LsStmt *stmt) {
@@ -25,7 +26,7 @@ void ls_write_loop(LsWriter *writer, const LsStmt *loop, const char *pragma) {
   int n_symbols = writer->symbols.len;
 
   /* The IR works out a loop's bounds once, and the body may change what they read. */
-  if (ls_reads_memory(end)) {
+  if (ls_expr_has_load(end)) {
     const char *name = ls_write_declare_var(writer, ls_var(arena, "end", end->type));
     ls_write_line(writer, loop->id, "const %s %s = %s;", type, name, limit);
     limit = name;
@@ -44,7 +45,7 @@ void ls_write_loop(LsWriter *writer, const LsStmt *loop, const char *pragma) {
 static void write_branch(LsWriter *writer, const LsStmt *branch) {
   const LsExpr *condition = branch->branch.condition;
   ls_write_open(writer, branch->id, "if (%s)", ls_c_expr(writer, condition));
-  write_under(writer, ls_known_lasting(writer->known, condition), branch->body);
+  write_under(writer, ls_known_that(writer->known, condition), branch->body);
   if (branch->branch.otherwise) {
     ls_write_else(writer, branch->id);
     ls_write_stmt(writer, branch->branch.otherwise);
@@ -100,7 +101,7 @@ static void write_assertion(LsWriter *writer, const LsStmt *stmt) {
 }
 
 static void write_evaluation(LsWriter *writer, const LsStmt *stmt) {
-  if (stmt->value->kind != LS_EXPR_CALL || !g_str_equal(stmt->value->name, "assume"))
+  if (!ls_expr_is_call(stmt->value, "assume"))
     ls_write_line(writer, stmt->id, "(void)(%s);", ls_c_expr(writer, stmt->value));
 }
 

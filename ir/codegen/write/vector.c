@@ -222,8 +222,7 @@ static LsFragment operate(LsWriter *writer, const LsExpr *e, LsFragment *args) {
     is_uniform &= ls_type_equal(arg->type, e->type);
   if (is_uniform && is_half(e->type))
     return operate_on_halves(writer, e, args);
-  if (is_uniform && is_machine_type(e->type) && e->kind == LS_EXPR_CALL &&
-      g_str_equal(e->name, "sigmoid"))
+  if (is_uniform && is_machine_type(e->type) && ls_expr_is_call(e, "sigmoid"))
     return sigmoid(writer, e, args[0]);
   return ls_c_call(arena, operation_by_lane(writer, e), args, e->args.len);
 }

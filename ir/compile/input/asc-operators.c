@@ -110,7 +110,7 @@ gboolean ls_asc_reducer(LsArena *arena, const char *type, LsType result, LsAscRe
   const LsExpr *identity =
       is_logical || kind == LS_EXPR_ADD || kind == LS_EXPR_MUL
           ? ls_number(arena, result, kind == LS_EXPR_MUL || kind == LS_EXPR_MIN)
-          : ls_te_extreme_value(arena, result, kind == LS_EXPR_MIN);
+          : ls_extreme_value(arena, result, kind == LS_EXPR_MIN);
   *reducer = (LsAscReducer){kind, identity, g_str_equal(type, "Mean")};
   return TRUE;
 }

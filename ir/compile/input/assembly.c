@@ -119,10 +119,8 @@ const LsVar *ls_assembly_axis(LsAssembly *self, LsAxes *axes, const char *name, 
 
 void ls_assembly_add_nest(LsAssembly *self, LsBlock block, const LsStmt *body) {
   LsArena *arena = self->arena;
-  LsAccess access = ls_infer_access(arena, ls_block(arena, block, body), (LsBuffers){0});
-  block.reads = access.reads;
-  block.writes = access.writes;
-  const LsStmt *nest = ls_block(arena, block, body);
+  const LsStmt *nest =
+      ls_block_with_regions(arena, (LsStmt){.block = block, .body = body}, (LsBuffers){0});
   for (int i = block.axes.len - 1; i >= 0; i--)
     nest = ls_serial_loop(arena, block.axes.items[i].binding, block.axes.items[i].range, nest);
   ls_list_push(arena, &self->nests, nest);

@@ -244,7 +244,7 @@ static const Value *call_kernel(Reader *self, const LsPyNode *call, const LsFunc
   const LsPyNode *operands = argument(call, 1, "args"), *sizes = argument(call, 3, "tir_vars");
   const Value *given = operands ? evaluate(self, operands, NULL) : new_value(self, (Value){0});
   Values values = given->items;
-  values.capacity = 0;
+  ls_list_seal(&values);
   if (given->tensor || given->constant)
     ls_list_push(arena, &values, given);
   LsBuffers results = {0};

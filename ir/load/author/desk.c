@@ -53,8 +53,7 @@ const char *ls_desk_package(LsArena *arena, const LsDesk *desk, const char *pack
 
 const char *ls_desk_new_name(LsArena *arena, const LsDesk *desk, const char *wish,
                              LsStrings others) {
-  char *stem = (char *)ls_format(arena, "%s%s", g_ascii_isalpha(*wish) ? "" : "_", wish);
-  g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+  const char *stem = ls_script_identifier(arena, wish);
   const char *name = stem;
   for (int number = 2;; number++) {
     gboolean is_taken = g_hash_table_contains(desk->taken, name);
@@ -77,8 +76,7 @@ static gboolean holds(const LsProposal *reading, const LsPyNode *outer, const Ls
 
 /* The locals of other functions are no obstacle, so a handle can be called `i` like its loop. */
 static void find_taken_names(const LsProposal *reading, LsDesk *desk) {
-  desk->taken = ls_arena_adopt(reading->arena, g_hash_table_new(g_str_hash, g_str_equal),
-                               (GDestroyNotify)g_hash_table_unref);
+  desk->taken = ls_arena_table(reading->arena, g_str_hash, g_str_equal);
   LS_EACH (name, desk->stop->names)
     g_hash_table_add(desk->taken, (void *)name.name);
   LsPyNodes pending = {0};
@@ -206,11 +204,10 @@ static void create_schedule(const LsProposal *reading, LsDesk *desk, LsId node) 
   const LsModule *module = ls_timeline_snapshot(desk->timeline, 0)->module;
   const char *input = NULL;
   LS_EACH (name, desk->stop->names)
-    for (int i = 0; name.program && i < name.program->funcs.len; i++)
-      if (ls_stmt_find(name.program->funcs.items[i]->root, node)) {
-        input = name.name;
-        module = name.program;
-      }
+    if (name.program && ls_module_find_stmt(name.program, node, NULL)) {
+      input = name.name;
+      module = name.program;
+    }
   if (!input && module->funcs.len == 1)
     input = spell_prim_func(reading, desk, module->funcs.items[0]);
   if (!input) {

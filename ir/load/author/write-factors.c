@@ -1,8 +1,8 @@
 #include "ir/load/author/write-factors.h"
 
+#include "ir/core/edit.h"
 #include "ir/core/equal.h"
 #include "ir/load/fix/replay.h"
-#include "ir/timeline/edits.h"
 #include "ir/timeline/proposal.h"
 
 /* How far `a = b = c = 8` is followed. */

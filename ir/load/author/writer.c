@@ -1,11 +1,11 @@
 #include "ir/load/author/writer.h"
 
+#include "ir/core/edit.h"
 #include "ir/core/walk.h"
 #include "ir/load/fix/block-script.h"
 #include "ir/load/fix/replay.h"
 #include "ir/load/fix/stage-script.h"
 #include "ir/tensorize/stages.h"
-#include "ir/timeline/edits.h"
 
 /* A deeper nest is not worth a name for each loop. */
 enum {

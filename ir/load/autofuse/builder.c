@@ -17,8 +17,7 @@ struct LsGraphBuilder {
 LsGraphBuilder *ls_graph_builder_new(LsOpGraph *graph) {
   LsGraphBuilder *builder = ls_new(graph->arena, LsGraphBuilder);
   builder->graph = graph;
-  builder->positions = ls_arena_adopt(graph->arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                      (GDestroyNotify)g_hash_table_unref);
+  builder->positions = ls_arena_table(graph->arena, g_str_hash, g_str_equal);
   return builder;
 }
 

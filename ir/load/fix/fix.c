@@ -3,11 +3,11 @@
  * up: turn the attach round, then bring the other reader along. */
 #include "ir/load/fix/fix.h"
 
+#include "ir/core/edit.h"
 #include "ir/core/equal.h"
 #include "ir/load/fix/deadline.h"
 #include "ir/load/fix/proposers.h"
 #include "ir/load/fix/replay.h"
-#include "ir/timeline/edits.h"
 
 enum {
   MAX_MOVES = 8,     /* in one fix */

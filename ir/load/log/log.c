@@ -70,11 +70,9 @@ static LsDiag *compare_fragments(const LsLog *log, LsSpan message) {
 static LsDiag *explain_guarded_tile(const LsLog *log, LsLoggedProgram logged, LsSpan message) {
   LsDiag *diag = ls_log_reenact(log, logged, ls_primitive_find("blockize"), message);
   for (int i = 0; diag && i < diag->labels.len; i++) {
-    LS_EACH (func, logged.module->funcs) {
-      const LsStmt *stmt = ls_stmt_find(func->root, diag->labels.items[i].node);
-      if (stmt && stmt->kind == LS_STMT_BLOCK && stmt->block.predicate)
-        diag->code = ls_code_find("tensorize/predicate");
-    }
+    const LsStmt *stmt = ls_module_find_stmt(logged.module, diag->labels.items[i].node, NULL);
+    if (stmt && stmt->kind == LS_STMT_BLOCK && stmt->block.predicate)
+      diag->code = ls_code_find("tensorize/predicate");
   }
   return diag;
 }

@@ -105,8 +105,7 @@ static void try_call(Search *self, LsArgs args) {
 }
 
 static LsArg list_of(LsArena *arena, LsArg first, LsArg second) {
-  return (LsArg){.kind = LS_ARG_LIST,
-                 .list = ls_list_copy(arena, LS_LIST_OF(LsArgs, first, second))};
+  return ls_arg_of_list(ls_list_copy(arena, LS_LIST_OF(LsArgs, first, second)));
 }
 
 /* A message often repeats the argument: in quotes, after a colon at its end, or as a number. */
@@ -140,7 +139,7 @@ static LsArgs candidates_for(const Search *self, LsParamKind kind) {
     LS_EACH (other, self->loops)
       ls_list_push(arena, &found, list_of(arena, self->loops.items[i], other));
   for (gsize i = 0; kind == LS_PARAM_STRING && i < G_N_ELEMENTS(strings); i++)
-    ls_list_push(arena, &found, (LsArg){.kind = LS_ARG_STRING, .string = strings[i]});
+    ls_list_push(arena, &found, ls_arg_of_string(strings[i]));
   for (int i = 0; (kind == LS_PARAM_INT || kind == LS_PARAM_ANY) && i < 4; i++) {
     LsArg number = {.kind = LS_ARG_INT, .integer = i};
     ls_list_push(arena, &found, number);
@@ -148,10 +147,8 @@ static LsArgs candidates_for(const Search *self, LsParamKind kind) {
       continue;
     ls_list_push(arena, &found, list_of(arena, (LsArg){0}, number));
     ls_list_push(arena, &found, list_of(arena, number, number));
-    ls_list_push(arena, &found,
-                 list_of(arena, (LsArg){.kind = LS_ARG_STRING, .string = "read"}, number));
-    ls_list_push(arena, &found,
-                 list_of(arena, (LsArg){.kind = LS_ARG_STRING, .string = "write"}, number));
+    ls_list_push(arena, &found, list_of(arena, ls_arg_of_string("read"), number));
+    ls_list_push(arena, &found, list_of(arena, ls_arg_of_string("write"), number));
   }
   return found;
 }
@@ -180,9 +177,7 @@ LsDiag *ls_log_reenact(const LsLog *log, LsLoggedProgram logged, const LsPrimiti
   LsArgs candidates[LS_MAX_PARAMS];
   LsArg chosen[LS_MAX_PARAMS];
   int count = 0;
-  for (;
-       count < LS_MAX_PARAMS && primitive->params[count].name && !primitive->params[count].optional;
-       count++)
+  for (; count < ls_primitive_n_params(primitive) && !primitive->params[count].optional; count++)
     candidates[count] = candidates_for(&search, primitive->params[count].kind);
   choose_from(&search, candidates, (LsArgs){chosen, count, 0}, 0);
   if (search.best_score == 0)

@@ -129,7 +129,7 @@ LsArg ls_to_arg(LsPy *py, LsPyValue value) {
   if (type == &ls_py_float_type)
     return (LsArg){.kind = LS_ARG_FLOAT, .real = value.real};
   if (type == &ls_py_str_type)
-    return (LsArg){.kind = LS_ARG_STRING, .string = ls_py_to_text(py, value)};
+    return ls_arg_of_string(ls_py_to_text(py, value));
   if (type == &ls_expr_value_type)
     return (LsArg){.kind = LS_ARG_EXPR, .expr = value.pointer};
   if (type == &ls_buffer_value_type)

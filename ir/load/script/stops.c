@@ -63,7 +63,6 @@ void ls_record_stops(LsPy *py, LsStops *stops) {
   LsArena *scratch = ls_py_scratch(py);
   Recorder *recorder = ls_new(scratch, Recorder);
   recorder->stops = stops;
-  recorder->runs =
-      ls_arena_adopt(scratch, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+  recorder->runs = ls_arena_table(scratch, NULL, NULL);
   ls_py_observe(py, observe, recorder);
 }

@@ -66,11 +66,7 @@ static const LsStmt *fill_in_regions(LsRewriter *rewriter, const LsStmt *stmt) {
   stmt = ls_rewrite_children(rewriter, stmt);
   if (stmt->kind != LS_STMT_BLOCK || stmt->block.reads.len > 0 || stmt->block.writes.len > 0)
     return stmt;
-  LsAccess access = ls_infer_access(rewriter->arena, stmt, (LsBuffers){0});
-  LsStmt fields = *stmt;
-  fields.block.reads = access.reads;
-  fields.block.writes = access.writes;
-  return ls_stmt_new(rewriter->arena, fields);
+  return ls_block_with_regions(rewriter->arena, *stmt, (LsBuffers){0});
 }
 
 /* Makes the parameter that looks at @storage its owner, and says whether there is one. */
@@ -97,7 +93,7 @@ static void finish_func(LsLegacyReader *reader, LsFunc *func, const LsStmt *body
   LS_EACH (storage, reader->outer_storage) {
     const LsBuffer *buffer = storage->buffer;
     if (storage->is_guessed)
-      ls_list_push(arena, &guessed, ls_format(arena, "`%s`", buffer->name));
+      ls_list_push(arena, &guessed, buffer->name);
     gboolean is_param = claim_for_param(func, storage);
     if (!is_param && !reader->has_signature && g_str_equal(buffer->scope, "global"))
       ls_list_push(arena, &func->params, (LsParam){ls_var(arena, buffer->name, LS_HANDLE), buffer});
@@ -110,7 +106,7 @@ static void finish_func(LsLegacyReader *reader, LsFunc *func, const LsStmt *body
     return;
   LsDiag *note = ls_diag_new(arena, "input/unsupported", func->span,
                              "the text does not declare %s; sizes and types are guessed from use",
-                             ls_strings_join(arena, guessed, ", "));
+                             ls_strings_quote(arena, guessed, ""));
   note->severity = LS_SEVERITY_NOTE;
   ls_list_push(arena, &reader->diagnostics, note);
 }
