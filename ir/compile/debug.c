@@ -62,7 +62,7 @@ static void add_kernel_sources(Keeper *self, const LsKernel *kernel, GHashTable 
   LsArena *arena = self->arena;
   const char *name = ls_c_identifier(arena, kernel->name), *stem = name;
   for (int n = 1; !g_hash_table_add(stems, (void *)stem); n++)
-    stem = ls_format(arena, "%s_%d", name, n);
+    stem = ls_c_numbered_identifier(arena, name, n);
   LsFuncs funcs = LS_LIST_OF(LsFuncs, ls_func_named(arena, kernel->func, stem));
   gboolean has_open_tiles = kernel->solution && kernel->problem->sizes.len > 0;
   const char *text = has_open_tiles ? ls_launcher_source(arena, kernel, stem) : NULL;

@@ -100,6 +100,17 @@ static void test_names_stay_text(void) {
   g_assert_cmpstr(ls_c_string(arena, "a\"\n?\\"), ==, "\"a\\042\\012\\077\\134\"");
 }
 
+static void test_long_names_stay_apart(void) {
+  g_autofree char *stem = g_strnfill(300, 'x');
+  g_autofree char *script =
+      g_strdup_printf("@T.prim_func\n"
+                      "def main(%sa: T.Buffer((1,), \"int32\"), %sb: T.Buffer((1,), \"int32\")):\n"
+                      "    %sb[0] = %sa[0]\n",
+                      stem, stem, stem, stem);
+  g_autoptr(LsTimeline) timeline = ls_test_load(script);
+  g_assert_nonnull(strstr(generate(timeline, -1, LS_TARGET_C).text, "xx_1[0] = xx"));
+}
+
 typedef struct {
   const char *code, *body, *message;
 } Refusal;
@@ -153,6 +164,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/codegen/source/golden-cuda", test_golden_cuda);
   g_test_add_func("/codegen/source/whole-vectors", test_whole_vectors_have_no_test);
   g_test_add_func("/codegen/source/one-kernel", test_sum_and_cast_are_one_kernel);
+  g_test_add_func("/codegen/source/long-names", test_long_names_stay_apart);
   g_test_add_func("/codegen/source/lines", test_lines_lead_to_their_blocks);
   g_test_add_func("/codegen/source/lowering-steps", test_lowering_adds_steps);
   g_test_add_func("/codegen/source/names", test_names_stay_text);

@@ -77,6 +77,12 @@ const char *ls_c_identifier(LsArena *arena, const char *name) {
   return is_reserved(word) ? ls_format(arena, "%s_", word) : word;
 }
 
+const char *ls_c_numbered_identifier(LsArena *arena, const char *stem, int number) {
+  /* The stem gives way, or the number would be cut off a long one. */
+  int room = MAX_NAME_LENGTH - (int)strlen("_2147483647");
+  return ls_c_identifier(arena, ls_format(arena, "%.*s_%d", room, stem, number));
+}
+
 const char *ls_c_function_name(LsArena *arena, const LsModule *module, const LsFunc *func) {
   const char *word = plain_word(arena, func->name);
   if (g_str_equal(word, func->name) && !strstr(word, "_kernel"))

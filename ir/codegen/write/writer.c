@@ -78,7 +78,7 @@ const char *ls_write_declare(LsWriter *writer, LsSymbol symbol) {
   const char *stem = ls_c_identifier(writer->arena, symbol.name);
   symbol.name = stem;
   for (int n = 1; is_taken(writer, symbol.name); n++)
-    symbol.name = ls_c_identifier(writer->arena, ls_format(writer->arena, "%s_%d", stem, n));
+    symbol.name = ls_c_numbered_identifier(writer->arena, stem, n);
   ls_list_push(writer->arena, &writer->symbols, symbol);
   return symbol.name;
 }
