@@ -1,6 +1,6 @@
 /* Every reader as a function of arbitrary bytes, for libFuzzer and for the test that replays its
- * seeds. A target aborts if the reader breaks a promise; what it makes of the bytes is no matter.
- */
+ * seeds. A target aborts if the reader breaks a promise; what it makes of the bytes is
+ * no matter. */
 #pragma once
 
 #include "ir/core/arena.h"
