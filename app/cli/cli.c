@@ -10,6 +10,7 @@
 #include "render/terminal/diagnostic-text.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -191,6 +192,23 @@ gboolean ls_cli_read_sizes(LsCli *cli, GStrv texts, LsSizes *sizes) {
       return FALSE;
     }
     ls_list_push(cli->arena, sizes, size);
+  }
+  return TRUE;
+}
+
+static gboolean is_same_file(const char *a, const char *b) {
+  GStatBuf x, y;
+  return g_stat(a, &x) == 0 && g_stat(b, &y) == 0 && S_ISREG(x.st_mode) && x.st_dev == y.st_dev &&
+         x.st_ino == y.st_ino;
+}
+
+gboolean ls_cli_check_output(LsCli *cli, const char *path) {
+  const char *inputs[] = {cli->operands.items[0], cli->trace_path, cli->machine};
+  for (gsize i = 0; i < G_N_ELEMENTS(inputs); i++) {
+    if (inputs[i] && is_same_file(inputs[i], path)) {
+      ls_cli_fail(cli, "`%s` would replace its own input, %s", cli->command->name, path);
+      return FALSE;
+    }
   }
   return TRUE;
 }

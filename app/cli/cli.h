@@ -65,6 +65,9 @@ gboolean ls_cli_split_assignment(LsCli *cli, const char *usage, const char *text
                                  const char **value);
 gboolean ls_cli_read_sizes(LsCli *cli, GStrv texts, LsSizes *sizes);
 
+/* Whether writing to @path leaves the command's inputs alone; says so if not. */
+gboolean ls_cli_check_output(LsCli *cli, const char *path);
+
 /* The timeline lives as long as the command runs. NULL after saying why @path cannot be opened,
  * with --json in a document too. */
 LsTimeline *ls_cli_open(LsCli *cli, const char *path);

@@ -90,10 +90,18 @@ static gboolean write_source(LsCli *cli, const char *path, const char *source) {
   return FALSE;
 }
 
+static LsExit list_flags(LsCli *cli) {
+  ls_terminal_flags(&cli->out);
+  return LS_EXIT_OK;
+}
+
 static LsExit compile(LsCli *cli, const Options *options) {
+  if (cli->operands.len == 0)
+    return ls_cli_fail(cli, "`compile` needs PATH\nTry `loopscope compile --help`.");
   LsCompileOptions request = {
       .has_step = cli->step >= 0, .step = cli->step, .function = options->function};
-  if (!ls_cli_read_sizes(cli, options->sizes, &request.sizes))
+  if (!ls_cli_read_sizes(cli, options->sizes, &request.sizes) ||
+      (options->output && !ls_cli_check_output(cli, options->output)))
     return LS_EXIT_USAGE;
   LsTimeline *timeline = ls_cli_open(cli, cli->operands.items[0]);
   if (!timeline || (request.has_step && !ls_cli_check_step(cli, timeline, cli->step)))
@@ -136,12 +144,7 @@ LsExit ls_command_compile(LsCli *cli) {
   LsExit status = LS_EXIT_USAGE;
   if (ls_cli_parse(cli, LS_OPTION_COMPILER | LS_OPTION_STEP | LS_OPTION_JSON | LS_OPTION_VERIFY,
                    entries, 0, 1)) {
-    if (options.lists_flags)
-      ls_terminal_flags(&cli->out);
-    status = options.lists_flags ? LS_EXIT_OK
-             : cli->operands.len > 0
-                 ? compile(cli, &options)
-                 : ls_cli_fail(cli, "`compile` needs PATH\nTry `loopscope compile --help`.");
+    status = options.lists_flags ? list_flags(cli) : compile(cli, &options);
   }
   g_strfreev(options.sizes);
   g_free(options.function);

@@ -3,13 +3,6 @@
 #include "app/cli/commands.h"
 #include "ir/core/write-file.h"
 
-#include <glib/gstdio.h>
-
-static gboolean is_same_file(const char *a, const char *b) {
-  GStatBuf x, y;
-  return g_stat(a, &x) == 0 && g_stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
-}
-
 LsExit ls_command_report(LsCli *cli) {
   g_autofree char *output = NULL;
   LsReportOptions reporting = {0};
@@ -23,8 +16,8 @@ LsExit ls_command_report(LsCli *cli) {
     return LS_EXIT_USAGE;
   if (!output)
     return ls_cli_fail(cli, "name the file to write with -o, as in `-o report.html`");
-  if (is_same_file(cli->operands.items[0], output))
-    return ls_cli_fail(cli, "the report would replace its own input, %s", output);
+  if (!ls_cli_check_output(cli, output))
+    return LS_EXIT_USAGE;
   LsTimeline *timeline = ls_cli_load(cli, cli->operands.items[0]);
   if (!timeline)
     return LS_EXIT_USAGE;

@@ -319,6 +319,22 @@ static void test_bad_usage(Desk *desk, G_GNUC_UNUSED const void *data) {
   g_assert_true(strstr(run.out, "\"kernels\"") && strstr(run.out, "input/syntax"));
 }
 
+static void test_output_spares_the_input(Desk *desk, G_GNUC_UNUSED const void *data) {
+  const char *script = model(desk, "softmax", "12, 40");
+  const char *path = ls_format(desk->arena, "%s/model.py", desk->folder);
+  const char *same = ls_format(desk->arena, "%s/./model.py", desk->folder);
+  g_assert_true(g_file_set_contents(path, script, -1, NULL));
+  LsStrings commands = LS_LIST_OF(LsStrings, "compile", "report");
+  LS_EACH (command, commands) {
+    LsTestRun run = ls_test_loopscope("", command, path, "-o", same, NULL);
+    g_assert_cmpint(run.status, ==, 2);
+    g_assert_nonnull(strstr(run.err, "would replace its own input"));
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_assert_cmpstr(text, ==, script);
+  }
+}
+
 int main(int argc, char **argv) {
   static const struct {
     const char *path;
@@ -337,6 +353,7 @@ int main(int argc, char **argv) {
       {"/cli/compile/debug-files", test_debug_files},
       {"/cli/compile/kept-stages", test_kept_stages_still_open},
       {"/cli/compile/bad-usage", test_bad_usage},
+      {"/cli/compile/output-spares-the-input", test_output_spares_the_input},
   };
   g_test_init(&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(tests); i++)
