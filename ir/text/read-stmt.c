@@ -199,14 +199,18 @@ static const LsHeader *take_header(LsReader *reader, LsPyValue value) {
   return header;
 }
 
+static void refuse_loop_else(LsReader *reader, const LsPyNode *node) {
+  if ((node->kind == LS_PY_NODE_FOR || node->kind == LS_PY_NODE_WHILE) && node->child[2])
+    ls_refuse_ir(reader->py, "a loop of TVMScript has no `else`");
+}
+
 /* A `for` or a `with`. */
 static void read_scope(LsReader *reader, const LsPyNode *node) {
   gboolean is_for = node->kind == LS_PY_NODE_FOR;
   const LsPyNode *target = node->child[is_for ? 3 : 2];
   reader->open->loop_call = is_for ? node->child[0] : NULL;
   LsPyValue value = evaluate(reader, node->child[0], target);
-  if (is_for && node->child[2])
-    ls_refuse_ir(reader->py, "a loop of TVMScript has no `else`");
+  refuse_loop_else(reader, node);
   if (value.type != &ls_header_type || is_loop_header(value.pointer) != is_for) {
     if (ls_py_is_opaque(value))
       ls_py_expected(reader->py, "a scope", value);
@@ -401,6 +405,7 @@ static void read_conditional(LsReader *reader, const LsPyNode *node) {
     ls_read_statements(reader, node->child[ls_py_truth(reader->py, value) ? 1 : 2]);
     return;
   }
+  refuse_loop_else(reader, node);
   const LsExpr *condition = ls_to_condition(reader->py, value);
   LsStmt stmt = {.kind = LS_STMT_WHILE, .span = span_of(reader, node), .value = condition};
   stmt.body = read_nested(reader, node->child[1], 1, NULL, LS_PY_ABSENT);

@@ -86,6 +86,8 @@ static void test_refusals(void) {
       {"v = T.axis.S(4, 0)", "input/invalid-ir", "inside `with T.block"},
       {"with T.block('b'): v = T.axis.remap('S', [1])", "input/invalid-ir", "only loop variables"},
       {"for i in [1, 2]: A[i] = 0", "input/invalid-ir", "a loop runs over"},
+      {"for i in range(2): A[i] = 0\nelse: A[0] = 1", "input/invalid-ir", "has no `else`"},
+      {"while N[0] < 2: N[0] += 1\nelse: A[0] = 1", "input/invalid-ir", "has no `else`"},
       {"with T.blokc('b'): A[0] = 0", "input/invalid-ir", "`with` takes"},
       {"for i, j in T.grid(2, 2, 2): A[i] = 0", "input/exception", "too many values"},
       {"A[i] = 0", "input/unknown-name", "`i`"},
