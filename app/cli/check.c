@@ -1,12 +1,11 @@
 /* `loopscope check` */
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
+#include "ir/text/amounts.h"
 #include "render/terminal/diagnostic-text.h"
 
 static const char *counted(LsArena *arena, int count, const char *noun) {
-  if (count == 0)
-    return ls_format(arena, "no %ss", noun);
-  return ls_format(arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
+  return count == 0 ? ls_format(arena, "no %ss", noun) : ls_counted(arena, count, noun);
 }
 
 /* ": 5 proved, 1 tested" */

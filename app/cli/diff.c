@@ -56,8 +56,7 @@ static void print_step_diffs_as_json(LsCli *cli, const LsTimeline *timeline, int
   LsIntegers steps = timeline->steps.len > 0 ? steps_to_diff(cli, timeline, base) : (LsIntegers){0};
   LS_EACH (step, steps) {
     g_autoptr(LsArena) arena = ls_arena_new();
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(diffs, object);
+    cJSON *object = ls_json_append_object(diffs);
     ls_json_add_index(object, "step", step);
     ls_json_add_index(object, "base", base_of(timeline, step, base));
     ls_json_add_text(object, "title", timeline->steps.items[step]->title);
@@ -147,8 +146,7 @@ static void print_comparison_as_json(LsCli *cli, const Comparison *self) {
   }
   cJSON *diffs = cJSON_AddArrayToObject(document, "diffs");
   if (self->diff) {
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(diffs, object);
+    cJSON *object = ls_json_append_object(diffs);
     ls_json_add_index(object, "step", self->steps[1]);
     ls_json_add_index(object, "base", self->steps[0]);
     ls_json_add_diff(object, self->diff);

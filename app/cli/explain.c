@@ -7,18 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_names(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static LsStrings sorted_names(LsArena *arena) {
   int count;
   const LsCode *codes = ls_codes(&count);
-  const char **names = ls_new_array(arena, const char *, count);
+  LsStrings names = {0};
   for (int i = 0; i < count; i++)
-    names[i] = codes[i].name;
-  qsort(names, count, sizeof *names, compare_names);
-  return (LsStrings){names, count, 0};
+    ls_list_push(arena, &names, codes[i].name);
+  ls_strings_sort(names);
+  return names;
 }
 
 static const char *family_of(LsArena *arena, const char *name) {

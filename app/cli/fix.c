@@ -10,12 +10,11 @@ static void print_json(LsCli *cli, const LsRepaired *result) {
   cJSON *document = ls_json_new_document();
   cJSON *applied = cJSON_AddArrayToObject(document, "applied");
   LS_EACH (repair, result->repairs) {
-    cJSON *item = cJSON_CreateObject();
+    cJSON *item = ls_json_append_object(applied);
     ls_json_add_text(item, "code", repair.diag->code->name);
     ls_json_add_index(item, "line", ls_span_position(repair.diag->span).line);
     ls_json_add_text(item, "title", repair.fix.title);
     ls_json_add_text(item, "evidence", repair.fix.evidence);
-    cJSON_AddItemToArray(applied, item);
   }
   ls_json_add_text(document, "script", result->timeline->source->text);
   LsTimeline with_remaining = *result->timeline;

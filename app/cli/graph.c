@@ -31,8 +31,10 @@ static LsPicture *choose_picture(LsCli *cli, const LsTimeline *timeline, const L
   }
   const LsGraphKind *drawn = kind ? kind : ls_graph_default_kind(timeline, step);
   LsPicture *picture = drawn ? ls_graph_of_step(cli->arena, timeline, step, drawn, function) : NULL;
-  if (!picture)
-    *status = ls_cli_fail(cli, "step %d has no %s graph", step, kind ? kind->name : "program to");
+  if (!picture && kind)
+    *status = ls_cli_fail(cli, "step %d has no %s graph", step, kind->name);
+  else if (!picture)
+    *status = ls_cli_fail(cli, "step %d has no program to draw", step);
   return picture;
 }
 

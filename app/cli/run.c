@@ -94,10 +94,7 @@ static const char *file_name(LsArena *arena, const char *name, LsStrings *taken)
   for (int copy = 0;; copy++) {
     const char *file =
         copy ? ls_format(arena, "%s_%d.npy", safe, copy) : ls_format(arena, "%s.npy", safe);
-    gboolean is_free = TRUE;
-    LS_EACH (other, *taken)
-      is_free &= !g_str_equal(other, file);
-    if (is_free) {
+    if (!ls_strings_contain(*taken, file)) {
       ls_list_push(arena, taken, file);
       return file;
     }

@@ -47,13 +47,6 @@ static gboolean refuse_name(const Request *self, const char *kind, const char *n
                 ls_strings_join(self->arena, known, ", "));
 }
 
-static int find_name(LsStrings names, const char *name) {
-  for (int i = 0; i < names.len; i++)
-    if (g_str_equal(names.items[i], name))
-      return i;
-  return -1;
-}
-
 /* Factors that share a name are given in turn: the second `i_1=` sets the second `i_1`. */
 static gboolean try_factors(Request *self) {
   const LsTilingProblem *problem = self->study->problem;
@@ -66,7 +59,8 @@ static gboolean try_factors(Request *self) {
     const char *name, *number;
     if (!ls_cli_split_assignment(self->cli, "--factor NAME=NUMBER", *text, &name, &number))
       return FALSE;
-    int axis = find_name(unset, name) >= 0 ? find_name(unset, name) : find_name(names, name);
+    int axis = ls_strings_find(unset, name) >= 0 ? ls_strings_find(unset, name)
+                                                 : ls_strings_find(names, name);
     if (axis < 0)
       return refuse_name(self, "factor", name, names);
     gint64 extent = problem->axes.items[axis].extent;
@@ -87,7 +81,7 @@ static gboolean plan_tour(Request *self) {
     LsStrings names = {0};
     LS_EACH (loop, loops)
       ls_list_push(self->arena, &names, ls_stmt_name(loop));
-    int found = find_name(names, self->options->loop);
+    int found = ls_strings_find(names, self->options->loop);
     if (found < 0)
       return refuse_name(self, "loop", self->options->loop, names);
     options.level = loops.items[found]->id;
@@ -128,7 +122,7 @@ static gboolean read_element(const Request *self, int *buffer, gint64 *element) 
   LS_EACH (entry, self->tour->buffers)
     ls_list_push(self->arena, &names, entry.buffer->name);
   const char *name = ls_strndup(self->arena, text, bracket - text);
-  *buffer = find_name(names, name);
+  *buffer = ls_strings_find(names, name);
   if (*buffer < 0)
     return refuse_name(self, "buffer", name, names);
   LsIntegers shape = self->tour->buffers.items[*buffer].shape;
@@ -286,9 +280,9 @@ static gboolean check_names(const Request *self, LsTileStudyOptions options) {
   LS_EACH (size, self->study->problem->sizes)
     ls_list_push(self->arena, &sizes, size.name);
   LS_EACH (size, options.sizes)
-    if (!self->study->kernel && find_name(sizes, size.name) < 0)
+    if (!self->study->kernel && ls_strings_find(sizes, size.name) < 0)
       return refuse_name(self, "symbolic size", size.name, sizes);
-  return !options.subject || find_name(self->study->subjects, options.subject) >= 0 ||
+  return !options.subject || ls_strings_find(self->study->subjects, options.subject) >= 0 ||
          refuse_name(self, self->study->kernel ? "kernel" : "function", options.subject,
                      self->study->subjects);
 }

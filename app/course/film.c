@@ -129,10 +129,11 @@ static void draw_trail(const Scene *scene, const Grid *grid) {
 
 static void draw_access(const Scene *scene, LsGraphBox box, gboolean is_miss) {
   const LsPalette *palette = scene->palette;
-  ls_sketch_fill(scene->sketch, ls_box_grown(box, 1), is_miss ? palette->fault : palette->text);
+  ls_sketch_fill(scene->sketch, ls_graph_box_grown(box, 1),
+                 is_miss ? palette->fault : palette->text);
   if (!is_miss)
     return;
-  LsGraphBox cross = ls_box_grown(box, -box.width / 8);
+  LsGraphBox cross = ls_graph_box_grown(box, -box.width / 8);
   draw_line(scene, cross, palette->background, 0);
   draw_line(scene, (LsGraphBox){cross.x, cross.y + cross.height, cross.width, -cross.height},
             palette->background, 0);

@@ -71,10 +71,6 @@ static const char *first_fault(const LsSpecimen *answer, const LsAnalysis *analy
   return faults.len > 0 ? ls_report_fault(arena, &faults.items[0], (LsSpan){0})->message : NULL;
 }
 
-static int compare_strings(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static const char *describe_operator(LsArena *arena, const LsOpNode *node) {
   LS_EACH (attr, node->attrs)
     if (g_str_equal(attr.key, "source"))
@@ -88,8 +84,7 @@ static LsStrings list_operators(LsArena *arena, const LsOpGraph *graph) {
   LS_EACH (node, graph->nodes)
     if (node.role == LS_OP_COMPUTE)
       ls_list_push(arena, &operators, describe_operator(arena, &node));
-  if (operators.len > 0)
-    qsort(operators.items, operators.len, sizeof *operators.items, compare_strings);
+  ls_strings_sort(operators);
   return operators;
 }
 

@@ -27,7 +27,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LsGrader, ls_grader_free)
  * @cancellable may be NULL. */
 LsGrade ls_grade(LsGrader *grader, LsArena *arena, const char *text, GCancellable *cancellable);
 
-/* The timeline of a script, compiled if the lesson says so. @arena keeps it. NULL if it is empty.
- */
+/* A script's timeline, compiled if the lesson says so. @arena keeps it. NULL if it is empty. */
 LsTimeline *ls_lesson_load(LsArena *arena, const LsLesson *lesson, const char *text,
                            GCancellable *cancellable);

@@ -189,9 +189,8 @@ static const LsMachine *read_machine(Reader *reader, const LsLessonField *field)
   if (!field->value)
     return NULL;
   LsStrings names = ls_machine_names(arena);
-  LS_EACH (name, names)
-    if (g_str_equal(name, field->value))
-      return ls_machine_open(arena, name, NULL);
+  if (ls_strings_contain(names, field->value))
+    return ls_machine_open(arena, field->value, NULL);
   ls_reader_refuse(&reader->base, field->line, "`%s` is no machine; they are %s", field->value,
                    ls_strings_join(arena, names, ", "));
   return NULL;

@@ -1,6 +1,6 @@
 /* A bin for wrapping text. Its child is as tall as its width needs, but never asks for more width
- * in order to fit a height. GTK 4.8 would let it, and the text then runs off the side of its pane.
- */
+ * in order to fit a height. GTK 4.8 would let it, and the text then runs off the side of
+ * its pane. */
 #pragma once
 
 #include <adwaita.h>

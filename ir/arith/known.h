@@ -35,8 +35,8 @@ LsKnown ls_known_range(LsKnown known, const LsVar *var, LsRange range);
 /* That the extents of @func's parameters are not negative. */
 LsKnown ls_known_sizes(LsArena *arena, const LsFunc *func);
 
-/* @condition may be NULL. Its terms that read memory are left out, as a store could falsify them.
- */
+/* @condition may be NULL. Its terms that read memory are left out, as a store could
+ * falsify them. */
 LsKnown ls_known_that(LsKnown known, const LsExpr *condition);
 
 /* Adds what holds inside @stmt: a loop's range, or the ranges of a block's axes. */

@@ -108,8 +108,8 @@ const LsMap *ls_map_truncate(LsSolver *solver, const LsMap *relation, int count)
 /* All pairs that satisfy the linear equations that every pair of @relation does. */
 const LsMap *ls_map_hull(LsSolver *solver, const LsMap *relation);
 
-/* The pairs that agree in their first @count coordinates; and those that then differ in the next.
- */
+/* The pairs that agree in their first @count coordinates; and those that then differ in
+ * the next. */
 const LsMap *ls_map_agreeing(LsSolver *solver, const LsMap *relation, int count);
 const LsMap *ls_map_parting(LsSolver *solver, const LsMap *relation, int count);
 

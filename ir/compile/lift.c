@@ -1,8 +1,7 @@
 /* Lifting: a fusion stays only if the model has it beat its operators as kernels of their own.
  *
  * One poor pair can spoil a fusion of many, say by making a tile hold a whole matrix. So a doubtful
- * fusion is built again with the model judging each pair, and is rolled back only to those parts.
- */
+ * fusion is built again, with the model judging each pair, and is rolled back to those parts. */
 #include "ir/compile/stages.h"
 #include "ir/fusion/fuse.h"
 #include "ir/text/amounts.h"

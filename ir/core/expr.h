@@ -164,6 +164,13 @@ static inline gboolean ls_expr_is_call(const LsExpr *e, const char *name) {
   return e->kind == LS_EXPR_CALL && g_str_equal(e->name, name);
 }
 
+/* What @call calls: `memcpy` for `T.call_extern("memcpy", ...)`, and `exp` for `T.exp(...)`. */
+static inline const char *ls_call_callee(const LsExpr *call) {
+  gboolean is_named_first = g_str_has_prefix(call->name, "call_") && call->args.len > 0 &&
+                            call->a->kind == LS_EXPR_STRING;
+  return is_named_first ? call->a->name : call->name;
+}
+
 /* @condition without a `T.likely` around it. */
 static inline const LsExpr *ls_expr_without_hint(const LsExpr *condition) {
   return ls_expr_is_call(condition, "likely") && condition->args.len == 1 ? condition->a

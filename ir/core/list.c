@@ -26,6 +26,26 @@ int ls_list_find_pointer(const void *const *items, int len, const void *item) {
   return -1;
 }
 
+int ls_strings_find(LsStrings strings, const char *text) {
+  for (int i = 0; i < strings.len; i++)
+    if (g_str_equal(strings.items[i], text))
+      return i;
+  return -1;
+}
+
+gboolean ls_strings_contain(LsStrings strings, const char *text) {
+  return ls_strings_find(strings, text) >= 0;
+}
+
+static int compare_strings(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void ls_strings_sort(LsStrings strings) {
+  if (strings.len > 1)
+    qsort(strings.items, strings.len, sizeof *strings.items, compare_strings);
+}
+
 const char *ls_strings_join(LsArena *arena, LsStrings strings, const char *separator) {
   g_autoptr(GString) joined = g_string_new("");
   for (int i = 0; i < strings.len; i++) {

@@ -67,6 +67,13 @@ int ls_list_find_pointer(const void *const *items, int len, const void *item);
 typedef LS_LIST(const char *) LsStrings;
 typedef LS_LIST(gint64) LsIntegers;
 
+/* The position of the first that equals @text, or -1. */
+int ls_strings_find(LsStrings strings, const char *text);
+gboolean ls_strings_contain(LsStrings strings, const char *text);
+
+/* In place, by their bytes. */
+void ls_strings_sort(LsStrings strings);
+
 const char *ls_strings_join(LsArena *arena, LsStrings strings, const char *separator);
 
 /* For messages: "`a`, `b`", or @if_none. */

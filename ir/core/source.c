@@ -72,3 +72,11 @@ const char *ls_abridge(LsArena *arena, const char *text, int max_characters) {
   int length = (int)(g_utf8_offset_to_pointer(text, max_characters - 1) - text);
   return ls_format(arena, "%.*s…", length, text);
 }
+
+gboolean ls_word_in(const char *word, const char *words) {
+  gsize length = strlen(word);
+  for (const char *at = words; length > 0 && (at = strstr(at, word)); at++)
+    if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+      return TRUE;
+  return FALSE;
+}

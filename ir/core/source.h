@@ -27,11 +27,23 @@ const LsSource *ls_source_new(LsArena *arena, const char *name, const char *text
 /* The same without a copy, for text that @arena holds already. */
 const LsSource *ls_source_around(LsArena *arena, const char *name, const char *text, gsize length);
 
+static inline LsSpan ls_source_whole(const LsSource *source) {
+  return (LsSpan){source, 0, source->length};
+}
+
 /* Line @line, counted from 1, without its line break. */
 LsSpan ls_source_line(const LsSource *source, int line);
 
 LsPosition ls_span_position(LsSpan span);
 const char *ls_span_text(LsArena *arena, LsSpan span);
+
+/* An ASCII letter, a digit or `_`. */
+static inline gboolean ls_is_name_character(char c) {
+  return g_ascii_isalnum(c) || c == '_';
+}
+
+/* Whether @word is one of @words, which are parted by spaces. */
+gboolean ls_word_in(const char *word, const char *words);
 
 /* @text, which may be NULL, as valid UTF-8 of at most @max_characters: an ellipsis ends it if it
  * was longer. @text itself if it was both already. */

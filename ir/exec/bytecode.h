@@ -71,5 +71,5 @@ typedef struct {
   const LsTrouble *trouble; /* if it could not be compiled */
 } LsBytecode;
 
-const LsBytecode *ls_compile(LsArena *arena, const LsPlain *plain, const LsArguments *arguments,
-                             const LsRunOptions *options);
+const LsBytecode *ls_bytecode_compile(LsArena *arena, const LsPlain *plain,
+                                      const LsArguments *arguments, const LsRunOptions *options);

@@ -438,8 +438,8 @@ static void add_param(Compiler *self, const LsBuffer *buffer, const LsArgument *
   ls_list_push(self->arena, &self->bytecode->storages, storage);
 }
 
-const LsBytecode *ls_compile(LsArena *arena, const LsPlain *plain, const LsArguments *arguments,
-                             const LsRunOptions *options) {
+const LsBytecode *ls_bytecode_compile(LsArena *arena, const LsPlain *plain,
+                                      const LsArguments *arguments, const LsRunOptions *options) {
   g_autoptr(GHashTable) vars = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) computed = g_hash_table_new(hash_instruction, same_instruction);
   g_autoptr(GHashTable) constants = g_hash_table_new(g_int64_hash, g_int64_equal);

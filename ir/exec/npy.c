@@ -2,6 +2,7 @@
  * dictionary, and the elements. */
 #include "ir/exec/npy.h"
 
+#include "ir/core/buffer.h"
 #include "ir/core/write-file.h"
 
 #include <string.h>
@@ -10,7 +11,6 @@ static const char magic[] = "\x93NUMPY";
 enum {
   MAGIC_LENGTH = sizeof magic - 1,
   VERSION_END = MAGIC_LENGTH + 2,
-  MAX_AXES = 64,
 };
 
 static const struct {
@@ -70,7 +70,7 @@ static gboolean parse_shape(LsArena *arena, const char *text, LsIntegers *shape)
     gint64 extent;
     if (**word == '\0')
       continue;
-    if (shape->len == MAX_AXES ||
+    if (shape->len == LS_MAX_RANK ||
         !g_ascii_string_to_signed(*word, 10, 0, G_MAXINT64, &extent, NULL))
       return FALSE;
     ls_list_push(arena, shape, extent);

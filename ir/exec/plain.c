@@ -138,14 +138,11 @@ static const LsExpr *plain_operation(Flattener *self, const LsExpr *e, const LsE
 }
 
 static const LsExpr *plain_call(Flattener *self, const LsExpr *call, const LsExpr *lane) {
-  if (g_str_equal(call->name, "likely") && call->args.len == 1)
+  if (ls_expr_without_hint(call) != call)
     return plain_lane(self, call->a, lane);
   if (ls_function_find(call) && (!call->a || call->a->type.lanes == call->type.lanes))
     return plain_operation(self, call, lane);
-  gboolean names_callee =
-      g_str_has_prefix(call->name, "call_") && call->a && call->a->kind == LS_EXPR_STRING;
-  give_up(self, LS_EXEC_ERROR_UNSUPPORTED, "the call to `%s` is opaque",
-          names_callee ? call->a->name : call->name);
+  give_up(self, LS_EXEC_ERROR_UNSUPPORTED, "the call to `%s` is opaque", ls_call_callee(call));
   return call;
 }
 

@@ -357,7 +357,8 @@ typedef struct {
 static void compile(void *data) {
   const Compiling *compiling = data;
   Machine *self = compiling->machine;
-  self->bytecode = ls_compile(self->arena, compiling->plain, compiling->arguments, &self->options);
+  self->bytecode =
+      ls_bytecode_compile(self->arena, compiling->plain, compiling->arguments, &self->options);
 }
 
 const LsTrouble *ls_run(LsArena *arena, const LsPlain *plain, const LsArguments *arguments,

@@ -47,8 +47,7 @@ struct LsObserver {
 typedef struct {
   gint64 max_work;  /* in instructions; a run that is sure to need more is refused at once */
   gint64 max_bytes; /* for the buffers that the function allocates */
-  gboolean
-      lenient; /* out of bounds, a read gives poison and a write is lost, and the run goes on */
+  gboolean lenient; /* out of bounds, a read gives poison and a write is lost, but nothing stops */
   gboolean unrounded; /* floats of every type keep double precision, but for those in arrays */
   LsObserver *observer;
   GCancellable *cancellable;

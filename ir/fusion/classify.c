@@ -79,9 +79,7 @@ static const char *check_statements(LsArena *arena, const LsStmt *body) {
   const LsExpr *foreign = NULL;
   ls_stmt_walk_exprs(body, find_foreign_expr, &foreign);
   if (foreign && foreign->kind == LS_EXPR_CALL)
-    return ls_format(arena, "calls `%s`, whose code is not here",
-                     foreign->args.len > 0 && foreign->a->kind == LS_EXPR_STRING ? foreign->a->name
-                                                                                 : foreign->name);
+    return ls_format(arena, "calls `%s`, whose code is not here", ls_call_callee(foreign));
   if (has_other || ls_stmt_collect(arena, body, LS_STMT_STORE).len == 0)
     return "does more than store values";
   return foreign ? "computes with more than plain numbers" : NULL;

@@ -15,8 +15,8 @@ typedef struct {
   /* For each operator: why it must stay unfused, or NULL. May be NULL. */
   const char *const *exclusions;
   GCancellable *cancellable;
-  /* Asked last: why kernels of @a and of @b should not become one of @both, or NULL. May be NULL.
-   */
+  /* Asked last: why kernels of @a and of @b should not become one of @both, or NULL. May
+   * be NULL. */
   const char *(*judge)(LsOperators a, LsOperators b, LsOperators both, void *data);
   void *judge_data;
 } LsFuseOptions;

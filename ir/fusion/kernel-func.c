@@ -4,15 +4,10 @@
 #include "ir/core/walk.h"
 
 static gboolean shapes_use(LsBuffers buffers, const LsVar *var) {
-  LS_EACH (buffer, buffers) {
-    LsExprs layout[] = {buffer->shape, buffer->strides};
-    for (gsize i = 0; i < G_N_ELEMENTS(layout); i++)
-      LS_EACH (e, layout[i])
-        if (ls_expr_uses(e, var))
-          return TRUE;
-    if (ls_expr_uses(buffer->elem_offset, var))
+  LS_EACH (buffer, buffers)
+    if (ls_exprs_use(buffer->shape, var) || ls_exprs_use(buffer->strides, var) ||
+        ls_expr_uses(buffer->elem_offset, var))
       return TRUE;
-  }
   return FALSE;
 }
 

@@ -86,10 +86,7 @@ static gboolean repeats(LsArena *arena, const LsOperator *reader, LsRead read) {
     return FALSE;
   const LsExpr *iterations = ls_int(arena, LS_INT64, 1), *elements = iterations;
   LS_EACH (axis, reader->block->block.axes) {
-    gboolean is_used = ls_axis_is_unit(axis);
-    LS_EACH (index, read.indices)
-      is_used |= ls_expr_uses(index, axis.var);
-    if (!is_used)
+    if (!ls_axis_is_unit(axis) && !ls_exprs_use(read.indices, axis.var))
       return TRUE;
     iterations = ls_mul(arena, iterations, axis.range.extent);
   }

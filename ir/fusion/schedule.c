@@ -47,13 +47,13 @@ typedef struct {
 
 void ls_schedule_inlining(LsScheduler *scheduler, const LsPlan *plan) {
   LS_EACH (op, plan->inlined)
-    LS_SCHEDULE(scheduler, compute_inline, ls_block_arg(op->id));
+    LS_SCHEDULE(scheduler, compute_inline, ls_arg_of_block(op->id));
   LS_EACH (stage, plan->stages) {
     LsRegions writes = stage->op->block->block.writes;
     for (int i = 0; !stage->is_output && i < writes.len; i++)
       if (g_str_equal(writes.items[i].buffer->scope, "global"))
-        LS_SCHEDULE(scheduler, set_scope, ls_block_arg(stage->op->id), ls_int_arg(i),
-                    ls_string_arg("local"));
+        LS_SCHEDULE(scheduler, set_scope, ls_arg_of_block(stage->op->id), ls_arg_of_int(i),
+                    ls_arg_of_string("local"));
   }
 }
 
@@ -128,8 +128,8 @@ static gboolean may_regroup(LsArena *arena, const LsOperator *op) {
   return op->writes.len == 1 || ls_stmt_collect_exprs(arena, op->block, LS_EXPR_SELECT).len == 0;
 }
 
-/* How the reduce axis @axis is split so that its last loop makes lanes; empty if it is too short.
- */
+/* How the reduce axis @axis is split so that its last loop makes lanes; empty if it is
+ * too short. */
 static LsIntegers lane_factors(const Tiler *self, const Nest *nest, int axis) {
   const LsExpr *extent = nest->axes.items[axis].range.extent;
   gint64 tile = tile_of(self, nest->stage->axes[axis]), lanes = lanes_of(self, nest);
@@ -153,17 +153,14 @@ static void cut_axis(Tiler *self, Nest *nest, int axis) {
     LsArg size =
         tile == OPEN_TILE
             ? (LsArg){.kind = LS_ARG_EXPR, .expr = self->open_tiles.items[nest->stage->axes[axis]]}
-            : ls_int_arg(tile);
+            : ls_arg_of_int(tile);
     LsIds parts = ls_scheduler_split_by(self->scheduler, cut->inner, LS_LIST_OF(LsArgs, {0}, size));
     *cut = (Cut){parts.items[0], parts.items[1]};
   }
 }
 
 static void add_loop(LsArena *arena, LsIds *order, LsId loop) {
-  LS_EACH (listed, *order)
-    if (listed == loop)
-      return;
-  if (loop)
+  if (loop && !ls_ids_contain(*order, loop))
     ls_list_push(arena, order, loop);
 }
 
@@ -186,7 +183,7 @@ static gboolean factor_into_lanes(Tiler *self, Nest *nest) {
   ls_scheduler_reorder(scheduler, nest->block, order);
   LsIds parts = ls_scheduler_split(scheduler, ls_list_last(order), factors);
   LsId lane = ls_list_last(parts);
-  LsArg partial = LS_SCHEDULE(scheduler, rfactor, ls_loop_arg(lane), ls_int_arg(-1));
+  LsArg partial = LS_SCHEDULE(scheduler, rfactor, ls_arg_of_loop(lane), ls_arg_of_int(-1));
   if (n_spatial > 0 && !scheduler->refusal) {
     LsId own = ls_scheduler_loops(scheduler, partial.id).items[n_spatial - 1];
     ls_scheduler_merge(scheduler, LS_LIST_OF(LsIds, own, order.items[n_spatial - 1]));
@@ -248,7 +245,7 @@ static void vectorize(Tiler *self, const Nest *nest, LsId loop) {
     loop =
         ls_scheduler_split(self->scheduler, loop, LS_LIST_OF(LsIntegers, 0, lanes_of(self, nest)))
             .items[1];
-  LS_SCHEDULE(self->scheduler, vectorize, ls_loop_arg(loop));
+  LS_SCHEDULE(self->scheduler, vectorize, ls_arg_of_loop(loop));
 }
 
 /* How much of @axis one tile has; 0 if that is symbolic. */
@@ -281,13 +278,13 @@ static gboolean is_turned(const Tiler *self, const Nest *nest, LsRead read) {
 static void copy_in(Tiler *self, const Nest *nest, const LsBuffer *input, LsId loop) {
   LsScheduler *scheduler = self->scheduler;
   LsRegions reads = ls_program_find(scheduler->program, nest->block, NULL)->block.reads;
-  LsArg reader = ls_block_arg(nest->block);
+  LsArg reader = ls_arg_of_block(nest->block);
   LsArg copy = LS_SCHEDULE(scheduler, cache_read, reader,
-                           ls_int_arg(ls_regions_find(reads, input) - reads.items),
-                           ls_string_arg("local"), ls_arg_of_list(LS_LIST_OF(LsArgs, reader)));
-  LS_SCHEDULE(scheduler, compute_at, copy, ls_loop_arg(loop));
-  LS_SCHEDULE(scheduler, storage_align, copy, ls_int_arg(0), ls_int_arg(input->shape.len - 2),
-              ls_int_arg(2 * lanes_of(self, nest)), ls_int_arg(lanes_of(self, nest)));
+                           ls_arg_of_int(ls_regions_find(reads, input) - reads.items),
+                           ls_arg_of_string("local"), ls_arg_of_list(LS_LIST_OF(LsArgs, reader)));
+  LS_SCHEDULE(scheduler, compute_at, copy, ls_arg_of_loop(loop));
+  LS_SCHEDULE(scheduler, storage_align, copy, ls_arg_of_int(0), ls_arg_of_int(input->shape.len - 2),
+              ls_arg_of_int(2 * lanes_of(self, nest)), ls_arg_of_int(lanes_of(self, nest)));
   LsIds loops = ls_scheduler_loops(scheduler, copy.id);
   if (!scheduler->refusal)
     vectorize(self, nest, ls_list_last(loops));
@@ -338,7 +335,7 @@ static gboolean has_all_cut_axes(const Tiler *self, const Nest *nest) {
 }
 
 static void attach_nest(Tiler *self, Nest *nest, LsId tile_loop) {
-  LS_SCHEDULE(self->scheduler, compute_at, ls_block_arg(nest->block), ls_loop_arg(tile_loop),
+  LS_SCHEDULE(self->scheduler, compute_at, ls_arg_of_block(nest->block), ls_arg_of_loop(tile_loop),
               (LsArg){.kind = LS_ARG_BOOL, .integer = TRUE});
   LsIds loops = ls_scheduler_loops(self->scheduler, nest->block);
   int axis = choose_vector_axis(self, nest, FALSE);
@@ -357,7 +354,7 @@ static LsIds share_among_cores(Tiler *self, LsIds loops) {
     divides_by_size |= extent_of(self, loops.items[i])->kind != LS_EXPR_INT;
   if (divides_by_size) {
     LS_EACH (loop, loops)
-      LS_SCHEDULE(scheduler, parallel, ls_loop_arg(loop));
+      LS_SCHEDULE(scheduler, parallel, ls_arg_of_loop(loop));
     return loops;
   }
   LsId all = loops.len == 1 ? loops.items[0]
@@ -369,7 +366,7 @@ static LsIds share_among_cores(Tiler *self, LsIds loops) {
     loops = ls_scheduler_split(scheduler, all, LS_LIST_OF(LsIntegers, self->choice->cores, 0));
   else
     loops = ls_list_copy(self->arena, LS_LIST_OF(LsIds, all));
-  LS_SCHEDULE(scheduler, parallel, ls_loop_arg(loops.items[0]));
+  LS_SCHEDULE(scheduler, parallel, ls_arg_of_loop(loops.items[0]));
   return loops;
 }
 
@@ -419,8 +416,8 @@ static LsIds tile_kernel(Tiler self) {
   /* Last, since TVM's rules no longer see a reduction in what this leaves. */
   for (int i = 0; i < n_nests; i++)
     if (nests[i].first_reduce_loop)
-      LS_SCHEDULE(scheduler, decompose_reduction, ls_block_arg(nests[i].block),
-                  ls_loop_arg(nests[i].first_reduce_loop));
+      LS_SCHEDULE(scheduler, decompose_reduction, ls_arg_of_block(nests[i].block),
+                  ls_arg_of_loop(nests[i].first_reduce_loop));
   return tile_loops;
 }
 

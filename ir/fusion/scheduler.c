@@ -31,7 +31,7 @@ LsArg ls_scheduler_apply(LsScheduler *self, const LsPrimitive *primitive, LsArgs
 LsArg ls_scheduler_apply_to_loops(LsScheduler *self, const LsPrimitive *primitive, LsIds loops) {
   LsArgs args = {0};
   LS_EACH (loop, loops)
-    ls_list_push(self->arena, &args, ls_loop_arg(loop));
+    ls_list_push(self->arena, &args, ls_arg_of_loop(loop));
   return ls_scheduler_apply(self, primitive, args);
 }
 
@@ -75,12 +75,12 @@ void ls_scheduler_merge(LsScheduler *self, LsIds loops) {
 LsIds ls_scheduler_split(LsScheduler *self, LsId loop, LsIntegers factors) {
   LsArgs args = {0};
   LS_EACH (factor, factors)
-    ls_list_push(self->arena, &args, factor ? ls_int_arg(factor) : (LsArg){0});
+    ls_list_push(self->arena, &args, factor ? ls_arg_of_int(factor) : (LsArg){0});
   return ls_scheduler_split_by(self, loop, args);
 }
 
 LsIds ls_scheduler_split_by(LsScheduler *self, LsId loop, LsArgs factors) {
-  LsArg result = LS_SCHEDULE(self, split, ls_loop_arg(loop), ls_arg_of_list(factors));
+  LsArg result = LS_SCHEDULE(self, split, ls_arg_of_loop(loop), ls_arg_of_list(factors));
   LsIds parts = {0};
   for (int i = 0; i < factors.len; i++)
     ls_list_push(self->arena, &parts, self->refusal ? loop : result.list.items[i].id);

@@ -37,19 +37,3 @@ LsIds ls_scheduler_loops(const LsScheduler *self, LsId block);
 
 /* From each node of @before that is gone to the nodes that it has become by now. */
 LsLinks ls_scheduler_links(const LsScheduler *self, const LsFunc *before);
-
-static inline LsArg ls_loop_arg(LsId id) {
-  return (LsArg){.kind = LS_ARG_LOOP, .id = id};
-}
-
-static inline LsArg ls_block_arg(LsId id) {
-  return (LsArg){.kind = LS_ARG_BLOCK, .id = id};
-}
-
-static inline LsArg ls_int_arg(gint64 value) {
-  return ls_arg_of_int(value);
-}
-
-static inline LsArg ls_string_arg(const char *text) {
-  return ls_arg_of_string(text);
-}

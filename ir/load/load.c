@@ -14,7 +14,7 @@
 
 #include <string.h>
 
-G_DEFINE_QUARK(ls - load - error - quark, ls_load_error)
+G_DEFINE_QUARK(ls_load_error, ls_load_error)
 
 typedef struct {
   gboolean (*recognises)(const LsSource *source);

@@ -1,5 +1,5 @@
-/* A printed module cut into its members by indentation alone, so that each can be read on its own.
- */
+/* A printed module cut into its members by indentation alone, so that each can be read on
+ * its own. */
 #pragma once
 
 #include "ir/core/module.h"

@@ -18,22 +18,18 @@ static void add_only_step(LsTimeline *timeline, const LsSource *source, LsSnapsh
     ls_timeline_add_diag(timeline, diag, index);
 }
 
-static LsSpan whole(const LsSource *source) {
-  return (LsSpan){source, 0, source->length};
-}
-
 /* A script may well quote such IR in a string or a comment. */
 gboolean ls_is_legacy_ir(const LsSource *source) {
   guint32 start;
   return !g_regex_match_simple("^[ \\t]*+(import tvm|from tvm|@\\w++\\.(prim_func|ir_module))",
                                source->text, G_REGEX_MULTILINE | G_REGEX_RAW, 0) &&
-         ls_legacy_find(whole(source), &start);
+         ls_legacy_find(ls_source_whole(source), &start);
 }
 
 void ls_load_legacy_ir(LsTimeline *timeline, const LsSource *source,
                        const LsLoadOptions *options G_GNUC_UNUSED) {
   LsArena *arena = timeline->arena;
-  LsSpan text = whole(source);
+  LsSpan text = ls_source_whole(source);
   ls_legacy_find(text, &text.start);
   LsLegacyRead read = ls_legacy_read(arena, text);
   if (read.module && source->text[read.end + strspn(source->text + read.end, " \t\r\n")]) {

@@ -54,6 +54,9 @@ LsPyValue ls_py_forward(const LsPyCall *call, LsPyValue callee);
 /* A function value that keeps a copy of @native. @self may be absent. */
 LsPyValue ls_py_native(LsPy *py, LsPyNative native, LsPyValue self);
 
+/* The same for the row of @table that has @name; absent if there is none, or no table. */
+LsPyValue ls_py_find_native(LsPy *py, const LsPyNative *table, const LsPyStr *name, LsPyValue self);
+
 /* A `def` or a `lambda`. */
 typedef struct {
   const LsPyNode *node;

@@ -122,14 +122,10 @@ static G_NORETURN void refuse_character(const LsPyLexer *lexer, const char *at) 
                      g_unichar_isprint(character) ? (int)(end - at) : 0, at, character);
 }
 
-static gboolean is_ascii_name_character(char c) {
-  return g_ascii_isalnum(c) || c == '_';
-}
-
 static void lex_name(LsPyLexer *lexer) {
   const char *end = lexer->at;
   for (;; end = g_utf8_next_char(end)) {
-    while (is_ascii_name_character(*end))
+    while (ls_is_name_character(*end))
       end++;
     if ((guchar)*end < 0x80)
       break;
@@ -176,7 +172,7 @@ static void lex_number(LsPyLexer *lexer) {
   const char *digits_end = skip_digits(lexer->at);
   const char *number_end = skip_float_tail(digits_end);
   const char *end = number_end;
-  while (is_ascii_name_character(*end))
+  while (ls_is_name_character(*end))
     end++;
   LsSpan span = {lexer->source, offset_of(lexer, lexer->at), offset_of(lexer, end)};
   lexer->py->here = span;
@@ -282,7 +278,7 @@ static void lex_visible(LsPyLexer *lexer) {
   default:
     if (g_ascii_isdigit(*at))
       lex_number(lexer);
-    else if (is_ascii_name_character(*at) || (guchar)*at >= 0x80)
+    else if (ls_is_name_character(*at) || (guchar)*at >= 0x80)
       lex_name(lexer);
     else
       lex_operator(lexer);

@@ -377,7 +377,7 @@ static const LsPyNode *parse_span(LsPy *py, LsSpan span, gboolean may_be_indente
 }
 
 const LsPyNode *ls_py_parse(LsPy *py, const LsSource *source) {
-  return parse_span(py, (LsSpan){source, 0, source->length}, FALSE);
+  return parse_span(py, ls_source_whole(source), FALSE);
 }
 
 const LsPyNode *ls_py_parse_lines(LsPy *py, LsSpan lines) {

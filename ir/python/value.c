@@ -171,8 +171,8 @@ void ls_py_set_item(LsPy *py, LsPyValue value, LsPyValue key, LsPyValue item) {
     ls_py_raise(py, "TypeError", "the items of a `%s` cannot be set", ls_py_type_name(value));
 }
 
-static LsPyValue find_native(LsPy *py, const LsPyNative *table, const LsPyStr *name,
-                             LsPyValue self) {
+LsPyValue ls_py_find_native(LsPy *py, const LsPyNative *table, const LsPyStr *name,
+                            LsPyValue self) {
   for (; table && table->name; table++)
     if (g_str_equal(table->name, name->text))
       return ls_py_native(py, *table, self);
@@ -181,7 +181,7 @@ static LsPyValue find_native(LsPy *py, const LsPyNative *table, const LsPyStr *n
 
 LsPyValue ls_py_find_attribute(LsPy *py, LsPyValue value, const LsPyStr *name) {
   LsPyValue found = value.type->attribute ? value.type->attribute(py, value, name) : LS_PY_ABSENT;
-  return found.type ? found : find_native(py, value.type->methods, name, value);
+  return found.type ? found : ls_py_find_native(py, value.type->methods, name, value);
 }
 
 LsPyValue ls_py_attribute(LsPy *py, LsPyValue value, const LsPyStr *name) {
@@ -279,10 +279,10 @@ static LsPyValue type_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) {
   const LsPyType *type = self.pointer;
   if (ls_py_str_is(name, "__name__"))
     return ls_py_str(py, type->name);
-  if (find_native(py, type->methods, name, LS_PY_ABSENT).type)
+  if (ls_py_find_native(py, type->methods, name, LS_PY_ABSENT).type)
     return ls_py_native(py, (LsPyNative)LS_PY_NATIVE(name->text, call_unbound, 0),
                         ls_py_object(&ls_py_str_type, name));
-  return find_native(py, type->statics, name, self);
+  return ls_py_find_native(py, type->statics, name, self);
 }
 
 /* `list[int]` is only ever an annotation. */

@@ -1,5 +1,5 @@
-/* cache_index: a block's index arithmetic is computed beforehand, into tables that it then loads.
- */
+/* cache_index: a block's index arithmetic is computed beforehand, into tables that it
+ * then loads. */
 #include "ir/arith/simplify.h"
 #include "ir/core/fold.h"
 #include "ir/core/rewrite.h"

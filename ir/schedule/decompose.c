@@ -95,7 +95,7 @@ static gboolean decompose_reduction(LsCall *call) {
   LsSite loop = ls_call_site(call, target->id);
   ls_call_replace(call, loop, ls_seq(arena, LS_LIST_OF(LsStmts, init, loop.stmt)));
   ls_facts_refresh(arena, &call->program, ls_site_scope(ls_call_site(call, init_id)));
-  call->outcome.result = (LsArg){.kind = LS_ARG_BLOCK, .id = init_id};
+  call->outcome.result = ls_arg_of_block(init_id);
   return TRUE;
 }
 

@@ -55,6 +55,14 @@ struct LsArg {
   LsId sample; /* for traces: which sampled value an integer is, or 0 */
 };
 
+static inline LsArg ls_arg_of_loop(LsId id) {
+  return (LsArg){.kind = LS_ARG_LOOP, .id = id};
+}
+
+static inline LsArg ls_arg_of_block(LsId id) {
+  return (LsArg){.kind = LS_ARG_BLOCK, .id = id};
+}
+
 static inline LsArg ls_arg_of_int(gint64 value) {
   return (LsArg){.kind = LS_ARG_INT, .integer = value};
 }

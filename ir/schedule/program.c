@@ -18,3 +18,8 @@ const LsProgram *ls_program_new(LsArena *arena, const LsModule *module, guint64 
 const LsStmt *ls_program_find(const LsProgram *program, LsId id, const LsFunc **func) {
   return ls_module_find_stmt(program->module, id, func);
 }
+
+LsSite ls_program_site(LsArena *arena, const LsProgram *program, LsId id) {
+  const LsFunc *func;
+  return ls_program_find(program, id, &func) ? ls_site_find(arena, func, id) : (LsSite){0};
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/core/module.h"
+#include "ir/schedule/site.h"
 
 /* TVM works these out when a schedule is made, and each primitive refreshes only some of them.
  * Its later refusals depend on the remembered values, so they are part of the state. */
@@ -34,3 +35,6 @@ const LsProgram *ls_program_new(LsArena *arena, const LsModule *module, guint64 
 
 /* The loop or block with @id, or NULL if it is gone. @func, unless NULL, gets its function. */
 const LsStmt *ls_program_find(const LsProgram *program, LsId id, const LsFunc **func);
+
+/* Where it stands. The site has no statement if it is gone. */
+LsSite ls_program_site(LsArena *arena, const LsProgram *program, LsId id);

@@ -92,8 +92,8 @@ const LsPrimitive ls_primitive_sample_categorical = {
                {"decision", LS_PARAM_ANY, .optional = TRUE}},
 };
 
-/* Deals the prime factors of @extent out among @tiles; the last takes none that would pass @limit.
- */
+/* Deals the prime factors of @extent out among @tiles; the last takes none that would
+ * pass @limit. */
 static void deal_factors(LsCall *call, gint64 extent, LsArgs tiles, gint64 limit) {
   enum {
     LARGEST_PRIME_TRIED = 1 << 20
@@ -268,8 +268,7 @@ static gboolean sample_compute_location(LsCall *call) {
 
   *decision = ls_arg_of_int(chosen);
   LsId mark = chosen == DECISION_INLINE ? LS_LOCATION_INLINE : LS_LOCATION_ROOT;
-  call->outcome.result =
-      (LsArg){.kind = LS_ARG_LOOP, .id = chosen >= 0 ? loops.items[chosen]->id : mark};
+  call->outcome.result = ls_arg_of_loop(chosen >= 0 ? loops.items[chosen]->id : mark);
   return TRUE;
 }
 

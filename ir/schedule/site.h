@@ -17,8 +17,8 @@ LsSite ls_site_in_module(LsArena *arena, const LsModule *module, LsId id);
 /* The site of path[@depth]. */
 LsSite ls_site_ancestor(LsSite site, int depth);
 
-/* The nearest block, or the nearest loop or block, above @site. Its statement is NULL at the root.
- */
+/* The nearest block, or the nearest loop or block, above @site. Its statement is NULL at
+ * the root. */
 LsSite ls_site_scope(LsSite site);
 LsSite ls_site_parent(LsSite site);
 

@@ -138,8 +138,8 @@ static void hand_over(LsTeEdit *edit, LsStage *stage, const LsTeOp *maker, const
   insert_stage(edit, position_of(edit, stage->origin), maker, scope);
 }
 
-/* The cache has a dimension for each spatial loop, so earlier splits and reorders set its layout.
- */
+/* The cache has a dimension for each spatial loop, so earlier splits and reorders set
+ * its layout. */
 gboolean ls_te_cache_write(LsTeEdit *edit, const LsTeOp *stage, const char *scope) {
   LsArena *arena = edit->arena;
   LsStage *changed =

@@ -82,8 +82,8 @@ LsStrings ls_te_explain_axes(const LsTePlan *plan, const LsPlacement *placement)
   return lines;
 }
 
-/* For each dimension, whether a read listed so far reaches the start, and the end, of the region.
- */
+/* For each dimension, whether a read listed so far reaches the start, and the end, of
+ * the region. */
 typedef struct {
   gboolean start, end;
 } Reached;

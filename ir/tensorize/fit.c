@@ -79,7 +79,7 @@ static gboolean move_innermost(const Search *search, LsCallPlan *plan, LsIds inn
     if (!ls_ids_contain(inner, loop->id))
       ls_list_push(search->arena, &order, ls_arg_of_stmt(loop));
   LS_EACH (id, inner)
-    ls_list_push(search->arena, &order, (LsArg){.kind = LS_ARG_LOOP, .id = id});
+    ls_list_push(search->arena, &order, ls_arg_of_loop(id));
   if (order.len != loops.len)
     return FALSE;
   int first = 0;
@@ -180,7 +180,7 @@ static void attempt(Search *search) {
     return;
   }
   if (!ls_plan_call(&plan, &ls_primitive_tensorize,
-                    LS_LIST_OF(LsArgs, (LsArg){.kind = LS_ARG_LOOP, .id = tile},
+                    LS_LIST_OF(LsArgs, ls_arg_of_loop(tile),
                                (LsArg){.kind = LS_ARG_INTRIN, .intrin = search->intrin}))) {
     keep_if_closer(search, ls_tensorize_compare(arena, plan.program, tile, search->intrin));
     return;

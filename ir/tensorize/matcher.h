@@ -43,8 +43,8 @@ LsPairings ls_buffer_pairings(LsArena *arena, const LsStmt *ours, const LsStmt *
 /* A bit for each dimension of @buffer that @block indexes by @var, counted from the last. */
 guint ls_axis_usage(LsArena *arena, const LsStmt *block, const LsBuffer *buffer, const LsVar *var);
 
-/* Every axis of both blocks, in the order of ours, paired by where the buffers are indexed by it.
- */
+/* Every axis of both blocks, in the order of ours, paired by where the buffers are indexed
+ * by it. */
 LsAxisPairs ls_pair_axes(const LsMatcher *matcher, const LsStmt *ours, const LsStmt *theirs);
 
 /* Every loop of both nests, paired by the axes that it drives. */

@@ -1,5 +1,5 @@
-/* `sch.tensorize`: a tile that matches an intrinsic's description gives way to its implementation.
- */
+/* `sch.tensorize`: a tile that matches an intrinsic's description gives way to
+ * its implementation. */
 #pragma once
 
 #include "ir/schedule/primitive.h"

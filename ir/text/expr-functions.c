@@ -25,32 +25,24 @@ static const struct {
   const char *names;
 } intrinsics[] = {
     {RESULT_FLOAT,
-     " exp exp2 exp10 erf tanh sigmoid log log2 log10 log1p tan cos cosh acos acosh sin sinh asin "
-     "asinh atan atanh atan2 sqrt rsqrt pow fmod hypot copysign nextafter ldexp "},
-    {RESULT_COMMON, " shift_left shift_right bitwise_and bitwise_or bitwise_xor fma "},
+     "exp exp2 exp10 erf tanh sigmoid log log2 log10 log1p tan cos cosh acos acosh sin sinh asin "
+     "asinh atan atanh atan2 sqrt rsqrt pow fmod hypot copysign nextafter ldexp"},
+    {RESULT_COMMON, "shift_left shift_right bitwise_and bitwise_or bitwise_xor fma"},
     {RESULT_FIRST,
-     " fabs floor ceil trunc round nearbyint popcount bitwise_not likely ret q_multiply_shift "},
-    {RESULT_INT32, " clz call_packed call_cpacked tvm_storage_sync "},
-    {RESULT_BOOL, " isnan isinf isfinite isnullptr assume "},
+     "fabs floor ceil trunc round nearbyint popcount bitwise_not likely ret q_multiply_shift"},
+    {RESULT_INT32, "clz call_packed call_cpacked tvm_storage_sync"},
+    {RESULT_BOOL, "isnan isinf isfinite isnullptr assume"},
     {RESULT_HANDLE,
-     " address_of tvm_access_ptr tvm_stack_alloca tvm_stack_make_shape tvm_stack_make_array "
+     "address_of tvm_access_ptr tvm_stack_alloca tvm_stack_make_shape tvm_stack_make_array "
      "tvm_tuple tvm_thread_allreduce tvm_load_matrix_sync tvm_store_matrix_sync tvm_mma_sync "
      "tvm_fill_fragment lookup_param handle_add_byte_offset allocate_const "
-     "TVMBackendAllocWorkspace "},
-    {RESULT_NAMED_LAST, " tvm_struct_get "},
+     "TVMBackendAllocWorkspace"},
+    {RESULT_NAMED_LAST, "tvm_struct_get"},
 };
 
-static gboolean has_word(const char *words, const char *word) {
-  gsize length = strlen(word);
-  for (const char *at = strstr(words + 1, word); at; at = strstr(at + 1, word))
-    if (at[-1] == ' ' && at[length] == ' ')
-      return TRUE;
-  return FALSE;
-}
-
 static Result result_of(const char *name) {
-  for (gsize i = 0; i < G_N_ELEMENTS(intrinsics) && *name; i++)
-    if (has_word(intrinsics[i].names, name))
+  for (gsize i = 0; i < G_N_ELEMENTS(intrinsics); i++)
+    if (ls_word_in(name, intrinsics[i].names))
       return intrinsics[i].result;
   return ls_call_takes_type(name) ? RESULT_NAMED_FIRST : RESULT_UNKNOWN;
 }
@@ -380,11 +372,11 @@ static const LsPyNative functions[] = {
 
 /* Members are made when a script first names them. */
 LsPyValue ls_make_expr_function(LsPy *py, LsPyModule *module G_GNUC_UNUSED, const LsPyStr *name) {
-  for (const LsPyNative *native = functions; native->name; native++)
-    if (g_str_equal(native->name, name->text))
-      return ls_py_native(py, *native, LS_PY_ABSENT);
+  LsPyValue function = ls_py_find_native(py, functions, name, LS_PY_ABSENT);
+  if (function.type)
+    return function;
   gboolean is_known =
-      result_of(name->text) != RESULT_UNKNOWN || has_word(" abs power ", name->text);
+      result_of(name->text) != RESULT_UNKNOWN || ls_word_in(name->text, "abs power");
   return is_known ? ls_intrinsic_value(py, name->text) : LS_PY_ABSENT;
 }
 

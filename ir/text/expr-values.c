@@ -111,6 +111,23 @@ const LsExpr *ls_to_expr_as(LsPy *py, LsPyValue value, LsType type) {
   return ls_to_expr(py, value);
 }
 
+LsExprs ls_to_exprs(LsPy *py, LsPyValue value) {
+  LsExprs exprs = {0};
+  LsPyValues items = ls_py_spread(py, value);
+  LS_EACH (item, items)
+    ls_list_push(ls_py_arena(py), &exprs, ls_to_expr(py, item));
+  return exprs;
+}
+
+int ls_to_count(LsPy *py, LsPyValue value) {
+  gint64 integer = ls_py_given(value) ? ls_py_to_int(py, value) : 0;
+  return CLAMP(integer, 0, G_MAXINT);
+}
+
+const char *ls_to_scope(LsPy *py, LsPyValue value) {
+  return ls_py_given(value) && ls_py_to_str(py, value)->length ? ls_py_to_text(py, value) : NULL;
+}
+
 const LsExpr *ls_to_index(LsPy *py, LsPyValue value) {
   const LsExpr *e = ls_to_expr(py, value);
   if (!ls_type_is_integer(e->type) || e->type.lanes != 1)

@@ -24,6 +24,15 @@ const LsExpr *ls_to_expr(LsPy *py, LsPyValue value);
 /* The same, but a Python number takes @type if it can. */
 const LsExpr *ls_to_expr_as(LsPy *py, LsPyValue value, LsType type);
 
+/* The items of a tuple or list, or one value alone. */
+LsExprs ls_to_exprs(LsPy *py, LsPyValue value);
+
+/* An alignment or the like, clamped to an int that is not negative; 0 for None or nothing. */
+int ls_to_count(LsPy *py, LsPyValue value);
+
+/* NULL for None, nothing or "", which all mean the default. */
+const char *ls_to_scope(LsPy *py, LsPyValue value);
+
 /* A scalar integer. */
 const LsExpr *ls_to_index(LsPy *py, LsPyValue value);
 

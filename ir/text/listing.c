@@ -11,7 +11,7 @@ const LsPlace *ls_listing_find(const LsListing *listing, LsId node) {
 
 /* Bytes beyond ASCII count as letters, so that no token ends inside a character. */
 static gboolean is_word_byte(char c) {
-  return g_ascii_isalnum(c) || c == '_' || (guchar)c >= 0x80;
+  return ls_is_name_character(c) || (guchar)c >= 0x80;
 }
 
 static LsTokens split_words(LsArena *arena, const char *text) {

@@ -1,5 +1,5 @@
-/* Modules, functions and statements as Python values, with the ways in which scripts look at them.
- */
+/* Modules, functions and statements as Python values, with the ways in which scripts look
+ * at them. */
 #include "ir/core/equal.h"
 #include "ir/core/fold.h"
 #include "ir/core/substitute.h"

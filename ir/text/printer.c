@@ -142,7 +142,7 @@ static gboolean is_reserved(const char *name) {
 
 static const char *replace_invalid_characters(LsArena *arena, const char *wish) {
   const char *at = wish;
-  while (g_ascii_isalnum(*at) || *at == '_')
+  while (ls_is_name_character(*at))
     at++;
   if (!*at)
     return wish;

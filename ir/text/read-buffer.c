@@ -26,8 +26,7 @@ static void evaluate_quoted(LsPy *py, void *data) {
   LsReader *reader = quoted->reader;
   LsPyScope *scope = ls_py_scope_new(py, reader->open->scope);
   scope->source = ls_source_new(reader->arena, "", quoted->text->text, quoted->text->length);
-  const LsPyNode *node =
-      ls_py_parse_expression(py, (LsSpan){scope->source, 0, quoted->text->length});
+  const LsPyNode *node = ls_py_parse_expression(py, ls_source_whole(scope->source));
   declare_names(reader, node);
   quoted->result = ls_to_index(py, ls_py_eval(py, scope, node));
 }
@@ -75,11 +74,6 @@ static const LsExpr *read_stride(LsReader *reader, LsPyValue stride, LsType type
   return ls_var(reader->arena, ls_py_to_text(reader->py, stride), type);
 }
 
-static int small_integer(LsPy *py, LsPyValue value) {
-  gint64 integer = ls_py_given(value) ? ls_py_to_int(py, value) : 0;
-  return CLAMP(integer, 0, G_MAXINT);
-}
-
 /* A buffer's data is a variable, so one that is given a computed address gets a let. */
 static const LsVar *read_pointer(const LsPyCall *call, LsPyValue value) {
   LsReader *reader = ls_reader(call->py);
@@ -113,11 +107,10 @@ static LsBuffer read_fields(const LsPyCall *whole, int first) {
       .name = ls_py_target_name(&call, 0, "buffer"),
       .type = ls_to_type(py, dtype, LS_FLOAT32),
       .shape = read_shape(reader, shape),
-      .scope =
-          ls_py_given(scope) && ls_py_to_str(py, scope)->length ? ls_py_to_text(py, scope) : NULL,
+      .scope = ls_to_scope(py, scope),
       .data = ls_py_given(data) ? read_pointer(whole, data) : NULL,
-      .align = small_integer(py, align),
-      .offset_factor = small_integer(py, factor),
+      .align = ls_to_count(py, align),
+      .offset_factor = ls_to_count(py, factor),
   };
   LsType index_type = buffer.shape.len > 0 ? buffer.shape.items[0]->type : LS_INT32;
   LsPyValues items = ls_py_given(strides) ? ls_py_spread(py, strides) : (LsPyValues){0};
@@ -300,9 +293,7 @@ static LsPyValue call_allocate(LsPyCall *call) {
       .name = ls_py_target_name(call, 0, "storage"),
       .type = ls_to_type(call->py, dtype, LS_FLOAT32),
       .shape = read_shape(reader, extents),
-      .scope = ls_py_given(scope) && ls_py_to_str(call->py, scope)->length
-                   ? ls_py_to_text(call->py, scope)
-                   : NULL,
+      .scope = ls_to_scope(call->py, scope),
   };
   LsStmt stmt = {.kind = LS_STMT_ALLOCATE, .buffer = add_buffer(reader, fields)};
   return ls_header_value(reader, stmt, ls_expr_value(call->py, stmt.buffer->data));

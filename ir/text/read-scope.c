@@ -356,27 +356,19 @@ static LsPyValue call_kept_as_text(LsPyCall *call) {
   return ls_py_opaque(call->py, call->span);
 }
 
-static LsExprs spread_exprs(LsPy *py, LsPyValue value) {
-  LsExprs exprs = {0};
-  LsPyValues items = ls_py_spread(py, value);
-  LS_EACH (item, items)
-    ls_list_push(ls_py_scratch(py), &exprs, ls_to_expr(py, item));
-  return exprs;
-}
-
 static LsPyValue call_comm_reducer(LsPyCall *call) {
   LsPy *py = call->py;
   LsArena *arena = ls_py_arena(py);
   LsPyValue combiner, identity;
   ls_py_bind(call, "combiner identity", &combiner, &identity);
-  LsExprs identities = spread_exprs(py, identity);
+  LsExprs identities = ls_to_exprs(py, identity);
   LsPyValues operands = {0};
   for (int i = 0; i < 2 * identities.len; i++) {
     LsType type = identities.items[i % identities.len]->type;
     ls_list_push(ls_py_scratch(py), &operands,
                  ls_expr_value(py, ls_combiner_operand(arena, type, i)));
   }
-  LsExprs results = spread_exprs(py, ls_py_call(py, combiner, operands));
+  LsExprs results = ls_to_exprs(py, ls_py_call(py, combiner, operands));
   if (results.len != identities.len)
     ls_py_raise(py, "ValueError", "the reducer gives %d values for %d", results.len,
                 identities.len);

@@ -85,18 +85,11 @@ static void read_parameter(LsReader *reader, const LsPyNode *node) {
   if (value.type == &ls_buffer_value_type) {
     /* An annotation may be shared, as in `Matrix = T.Buffer(...)`, and a buffer may not. */
     LsBuffer fields = *(const LsBuffer *)value.pointer;
-    if (fields.name != name)
-      fields = (LsBuffer){0,
-                          name,
-                          fields.type,
-                          fields.shape,
-                          fields.scope,
-                          fields.strides,
-                          NULL,
-                          fields.elem_offset,
-                          fields.align,
-                          fields.offset_factor,
-                          fields.axis_separators};
+    if (fields.name != name) {
+      fields.id = 0;
+      fields.name = name;
+      fields.data = NULL;
+    }
     param.buffer = ls_buffer_new(reader->arena, fields);
     param.var = ls_var(reader->arena, ls_format(reader->arena, "%s_handle", name), LS_HANDLE);
     ls_list_push(reader->scratch, &open->buffers, param.buffer);
@@ -303,21 +296,14 @@ static LsPyValue wrapper_item(LsPy *py G_GNUC_UNUSED, LsPyValue self, LsPyValue 
 static const LsPyType wrapper_type = {
     .name = "annotation", .item = wrapper_item, .call = ls_read_old_let};
 
-static LsPyValue find_native(LsPy *py, const LsPyNative *natives, const LsPyStr *name) {
-  for (; natives->name; natives++)
-    if (g_str_equal(natives->name, name->text))
-      return ls_py_native(py, *natives, LS_PY_ABSENT);
-  return LS_PY_ABSENT;
-}
-
 /* Any other name is taken for an intrinsic, as each back end adds its own. */
 static LsPyValue make_script_member(LsPy *py, LsPyModule *module, const LsPyStr *name) {
   LsType type;
   if (ls_type_parse(name->text, &type))
     return ls_dtype_value(type);
-  LsPyValue member = find_native(py, ls_scope_natives, name);
+  LsPyValue member = ls_py_find_native(py, ls_scope_natives, name, LS_PY_ABSENT);
   if (!member.type)
-    member = find_native(py, ls_buffer_natives, name);
+    member = ls_py_find_native(py, ls_buffer_natives, name, LS_PY_ABSENT);
   if (!member.type)
     member = ls_make_expr_function(py, module, name);
   return member.type ? member : ls_unknown_intrinsic(py, name->text);

@@ -56,5 +56,8 @@ LsPyValue ls_annotations_value(LsPy *py, LsAnnotations annotations);
 LsPyValue ls_stmt_value(const LsStmt *stmt);
 extern const LsPyType ls_stmt_value_type;
 
+/* It points to an LsRange. */
+extern const LsPyType ls_range_value_type;
+
 /* Adds `For`, `IntImm`, `PrimFunc` and the other classes that scripts test for. */
 void ls_define_node_classes(LsPy *py, LsPyModule *module);

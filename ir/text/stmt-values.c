@@ -13,7 +13,7 @@ static LsPyValue range_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) 
   return ls_py_str_is(name, "extent") ? ls_expr_value(py, range->extent) : LS_PY_ABSENT;
 }
 
-static const LsPyType range_type = {.name = "Range", .attribute = range_attribute};
+const LsPyType ls_range_value_type = {.name = "Range", .attribute = range_attribute};
 
 static LsPyValue axis_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) {
   static const int iter_types[] = {
@@ -31,7 +31,7 @@ static LsPyValue axis_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) {
   if (ls_py_str_is(name, "var"))
     return ls_expr_value(py, axis->var);
   if (ls_py_str_is(name, "dom"))
-    return ls_py_object(&range_type, &axis->range);
+    return ls_py_object(&ls_range_value_type, &axis->range);
   return ls_py_str_is(name, "iter_type") ? ls_py_int(iter_types[axis->kind]) : LS_PY_ABSENT;
 }
 
@@ -59,7 +59,7 @@ static LsPyValue loop_attribute(LsPy *py, const LsLoop *loop, const LsPyStr *nam
     return ls_annotations_value(py, loop->annotations);
   if (ls_py_str_is(name, "thread_binding") && loop->kind != LS_LOOP_THREAD)
     return LS_PY_NONE;
-  return range_attribute(py, ls_py_object(&range_type, &loop->range), name);
+  return range_attribute(py, ls_py_object(&ls_range_value_type, &loop->range), name);
 }
 
 static LsPyValue block_attribute(LsPy *py, const LsBlock *block, const LsPyStr *name) {

@@ -302,10 +302,8 @@ static void use(Reader *self, const Touch *touched, double live) {
 }
 
 static gboolean holds_listed(const Reader *self, const LsStmt *stmt, LsStmtKind kind) {
-  if (stmt->kind == kind)
-    LS_EACH (id, self->program.tile_loops)
-      if (id == stmt->id)
-        return TRUE;
+  if (stmt->kind == kind && ls_ids_contain(self->program.tile_loops, stmt->id))
+    return TRUE;
   for (int i = 0; i < ls_stmt_n_children(stmt); i++)
     if (holds_listed(self, ls_stmt_child(stmt, i), kind))
       return TRUE;

@@ -26,8 +26,8 @@ typedef struct {
   unsigned inside; /* the serial axes among them */
 } Stage;
 
-/* A buffer that a tile holds. One that is streamed along a serial axis is a tensor in each stage.
- */
+/* A buffer that a tile holds. One that is streamed along a serial axis is a tensor in
+ * each stage. */
 typedef struct {
   const LsBuffer *buffer;
   const LsStmt *streamed_by; /* a stage's store, or NULL */
@@ -140,9 +140,8 @@ static void touch(Derivation *self, const Stage *stage, const LsBuffer *buffer, 
 /* -1 if @loop stays whole. */
 static int axis_of_loop(const Derivation *self, const LsStmt *loop) {
   for (int axis = 0; axis < self->axes.len; axis++)
-    LS_EACH (id, self->axes.items[axis].loops)
-      if (id == loop->id)
-        return axis;
+    if (ls_ids_contain(self->axes.items[axis].loops, loop->id))
+      return axis;
   return -1;
 }
 

@@ -150,9 +150,8 @@ const char *ls_script_variable(const LsStep *step, LsId id) {
 }
 
 static gboolean is_taken(const LsProposal *proposal, const char *name) {
-  LS_EACH (taken, proposal->new_names)
-    if (g_str_equal(taken, name))
-      return TRUE;
+  if (ls_strings_contain(proposal->new_names, name))
+    return TRUE;
   g_autofree char *as_word = g_strdup_printf("\\b%s\\b", name);
   return g_regex_match_simple(as_word, proposal->timeline->source->text, 0, 0);
 }

@@ -18,8 +18,8 @@ typedef struct {
   /* It edits the operators, the TVMScript or an intrinsic, and not only the schedule. Any other
    * candidate must leave the unscheduled program as it is. */
   gboolean changes_input;
-  /* Runs on the edited script once that has no errors; its candidates complete this one. Or NULL.
-   */
+  /* Runs on the edited script once that has no errors; its candidates complete this one.
+   * Or NULL. */
   LsProposer then;
 } LsCandidate;
 
@@ -59,8 +59,8 @@ const LsPyNode *ls_script_definition(const LsProposal *proposal, const char *nam
 /* The value given at @position (-1 for none) or with @keyword (or NULL). */
 const LsPyNode *ls_script_argument(const LsPyNode *call, int position, const char *keyword);
 
-/* `sch` and "split" for `sch.split(...)`; NULL and "f" for `f(...)`. The name is "" if it has none.
- */
+/* `sch` and "split" for `sch.split(...)`; NULL and "f" for `f(...)`. The name is "" if it
+ * has none. */
 const LsPyNode *ls_script_receiver(const LsPyNode *call);
 const char *ls_script_callee_name(const LsPyNode *call);
 

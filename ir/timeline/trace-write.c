@@ -266,7 +266,7 @@ static void fetch_handles(Writer *writer, const LsProgram *program, LsArg arg) {
         LS_LIST_OF(LsArgs, ls_arg_of_string(stmt->block.name), ls_arg_of_string(func->name)));
   else if (blocks.len > 0)
     write_query(writer, program, "get_loops",
-                LS_LIST_OF(LsArgs, {.kind = LS_ARG_BLOCK, .id = blocks.items[0]->id}));
+                LS_LIST_OF(LsArgs, ls_arg_of_block(blocks.items[0]->id)));
 }
 
 static void write_call(Writer *writer, LsInstruction call) {

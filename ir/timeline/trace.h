@@ -5,6 +5,8 @@
 
 #include <cJSON.h>
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+
 /* @trace is its last instruction, or NULL if it is empty. */
 const char *ls_trace_python(LsArena *arena, const LsInstruction *trace, LsDialect dialect);
 

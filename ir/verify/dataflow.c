@@ -3,8 +3,8 @@
  * An update is a store `B[i] = B[i] op x` whose operator is associative and commutative. Updates
  * are not counted as writes. Each belongs to the last true write of its element, its base, and a
  * read sees the base folded with all its updates, in whatever order they ran. That holds only if no
- * read comes between a base and one of its updates; if one does, updates are writes like any other.
- */
+ * read comes between a base and one of its updates; if one does, updates are writes like
+ * any other. */
 #include "ir/verify/dataflow.h"
 
 #include "ir/verify/hazards.h"

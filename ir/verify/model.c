@@ -512,8 +512,8 @@ static const LsModel *read_model(LsArena *arena, LsSolver *solver, const LsPlain
   return model;
 }
 
-/* Once a buffer has shrunk to one tile, its indices no longer say which tile, and the loops must.
- */
+/* Once a buffer has shrunk to one tile, its indices no longer say which tile, and the
+ * loops must. */
 const LsModel *ls_model_new(LsArena *arena, LsSolver *solver, const LsPlain *plain) {
   const LsModel *model = read_model(arena, solver, plain, FALSE);
   if (!model->keys_are_ambiguous || ls_solver_failed(solver))

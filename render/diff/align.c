@@ -1,5 +1,7 @@
 #include "render/diff/align.h"
 
+#include <string.h>
+
 enum {
   MAX_TABLE_CELLS = 1 << 18,
   MAX_ANCHOR_DEPTH = 8,
@@ -10,6 +12,10 @@ guint64 ls_hash_bytes(const char *text, gsize length) {
   for (gsize i = 0; i < length; i++)
     hash = (hash ^ (guchar)text[i]) * G_GUINT64_CONSTANT(0x100000001B3) + (hash >> 47);
   return ls_mix(hash, 0);
+}
+
+guint64 ls_hash_text(const char *text) {
+  return text ? ls_hash_bytes(text, strlen(text)) : 0;
 }
 
 int *ls_no_partners(LsArena *arena, int n) {

@@ -23,3 +23,6 @@ static inline guint64 ls_mix(guint64 hash, guint64 more) {
 }
 
 guint64 ls_hash_bytes(const char *text, gsize length);
+
+/* 0 for NULL. */
+guint64 ls_hash_text(const char *text);

@@ -138,8 +138,8 @@ static LsKeys key_lines(const Reader *self, Lines lines) {
 /* Lines with one key are paired last with last. */
 static void pair_lines(LsArena *arena, Lines old, LsKeys old_keys, Lines new, LsKeys new_keys) {
   g_autoptr(GHashTable) latest = g_hash_table_new(g_int64_hash, g_int64_equal);
-  int *earlier =
-      ls_new_array(arena, int, old.len); /* as the table's values: one more than a line */
+  /* As the table's values: one more than a line. */
+  int *earlier = ls_new_array(arena, int, old.len);
   for (int i = 0; i < old.len; i++) {
     earlier[i] = GPOINTER_TO_INT(g_hash_table_lookup(latest, &old_keys.items[i]));
     g_hash_table_insert(latest, &old_keys.items[i], GINT_TO_POINTER(i + 1));

@@ -37,10 +37,6 @@ static gboolean is_alone(const Side *side, int node) {
   return side->side->partners[node] == UNPAIRED;
 }
 
-static guint64 hash_text(const char *text) {
-  return ls_hash_bytes(text, strlen(text));
-}
-
 int ls_graph_word_length(const char *text) {
   return strcspn(text, " ,=()[]{}\"");
 }
@@ -79,7 +75,7 @@ static guint64 hash_value(const LsGraphSide *side, int node, const char *text) {
 static guint64 hash_results(const LsOpNode *node) {
   guint64 hash = node->role + 1;
   LS_EACH (result, node->results)
-    hash = ls_mix(hash, hash_text(result));
+    hash = ls_mix(hash, ls_hash_text(result));
   return hash;
 }
 
@@ -87,10 +83,10 @@ static guint64 label_of(const LsGraphSide *side, int position) {
   const LsOpNode *node = &side->graph->nodes.items[position];
   guint64 attrs = 0; /* a sum, since their order means nothing */
   LS_EACH (attr, node->attrs)
-    attrs += ls_mix(hash_text(attr.key), attr.value == node->kernel
-                                             ? hash_text(attr.value)
-                                             : hash_value(side, position, attr.value));
-  return ls_mix(ls_mix(hash_text(node->type), hash_results(node)), attrs);
+    attrs += ls_mix(ls_hash_text(attr.key), attr.value == node->kernel
+                                                ? ls_hash_text(attr.value)
+                                                : hash_value(side, position, attr.value));
+  return ls_mix(ls_mix(ls_hash_text(node->type), hash_results(node)), attrs);
 }
 
 static Side new_side(LsArena *arena, LsGraphSide *side, const LsOpGraph *graph) {
@@ -174,7 +170,7 @@ static guint64 by_surroundings(const Side *side, int node) {
 }
 
 static guint64 by_type(const Side *side, int node) {
-  return hash_text(node_at(side, node)->type);
+  return ls_hash_text(node_at(side, node)->type);
 }
 
 static guint64 by_results(const Side *side, int node) {
@@ -182,7 +178,7 @@ static guint64 by_results(const Side *side, int node) {
 }
 
 static guint64 by_name_and_label(const Side *side, int node) {
-  return ls_mix(hash_text(node_at(side, node)->name), by_label(side, node));
+  return ls_mix(ls_hash_text(node_at(side, node)->name), by_label(side, node));
 }
 
 static guint64 by_input_name(const Side *side, int node) {
@@ -190,11 +186,11 @@ static guint64 by_input_name(const Side *side, int node) {
 }
 
 static guint64 by_name_and_type(const Side *side, int node) {
-  return ls_mix(hash_text(node_at(side, node)->name), by_type(side, node));
+  return ls_mix(ls_hash_text(node_at(side, node)->name), by_type(side, node));
 }
 
 static guint64 by_name_and_results(const Side *side, int node) {
-  return ls_mix(hash_text(node_at(side, node)->name), by_results(side, node));
+  return ls_mix(ls_hash_text(node_at(side, node)->name), by_results(side, node));
 }
 
 typedef struct {

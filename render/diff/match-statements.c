@@ -99,7 +99,7 @@ static guint64 key_in_block(const LsNode *node, guint64 key) {
 
 static guint64 block_name_key(const LsNode *node) {
   const char *name = ls_node_is(node, LS_STMT_BLOCK) ? node->stmt->block.name : NULL;
-  return name ? ls_hash_bytes(name, strlen(name)) : 0;
+  return ls_hash_text(name);
 }
 
 static guint64 nest_key(const LsNode *node) {

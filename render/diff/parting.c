@@ -13,7 +13,7 @@ static guint64 key_of(const LsStep *step) {
   for (const char *at = title; step->deferred && *at; at++)
     if (*at == '/' || (*at == '.' && g_ascii_isupper(at[1])))
       title = at + 1;
-  return ls_mix(ls_hash_bytes(title, strlen(title)), is_before);
+  return ls_mix(ls_hash_text(title), is_before);
 }
 
 static LsKeys keys_of(LsArena *arena, const LsTimeline *timeline) {

@@ -280,15 +280,15 @@ static void join_moves(Layout *layout, const int *aligned) {
 
 static void add_rows(Layout *layout, int *aligned) {
   fill_gaps(layout, aligned);
-  int new = 0;
+  int next_new = 0;
   for (int old = 0; old < count_lines(&layout->before); old++) {
-    while (new < aligned[old])
-      add_row(layout, -1, new ++);
+    while (next_new < aligned[old])
+      add_row(layout, -1, next_new++);
     add_row(layout, old, aligned[old]);
-    new += aligned[old] >= 0;
+    next_new += aligned[old] >= 0;
   }
-  while (new < count_lines(&layout->after))
-    add_row(layout, -1, new ++);
+  while (next_new < count_lines(&layout->after))
+    add_row(layout, -1, next_new++);
   join_moves(layout, aligned);
 }
 
@@ -340,7 +340,7 @@ void ls_rows_of_match(LsArena *arena, LsMatching *matching, const LsListing *bef
 static LsKeys line_keys(LsArena *arena, const Side *side) {
   LsKeys keys = {0};
   LS_EACH (line, side->listing->lines)
-    ls_list_push(arena, &keys, ls_hash_bytes(line.text, strlen(line.text)));
+    ls_list_push(arena, &keys, ls_hash_text(line.text));
   return keys;
 }
 

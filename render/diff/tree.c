@@ -12,10 +12,6 @@ guint64 ls_hash_stem(const char *name) {
   return ls_hash_bytes(name, length);
 }
 
-static guint64 hash_text(const char *text) {
-  return text ? ls_hash_bytes(text, strlen(text)) : 0;
-}
-
 static guint64 hash_type(LsType type) {
   return ls_mix(ls_mix(type.kind, type.bits), type.lanes);
 }
@@ -27,7 +23,7 @@ static gboolean mix_expr_node(const LsExpr *e, void *data) {
   if (e->kind == LS_EXPR_LOAD)
     *hash = ls_mix(*hash, ls_hash_stem(e->buffer->name));
   else if (e->kind == LS_EXPR_CALL)
-    *hash = ls_mix(*hash, hash_text(e->name));
+    *hash = ls_mix(*hash, ls_hash_text(e->name));
   else if (e->kind != LS_EXPR_VAR && e->args.len == 0)
     *hash = ls_mix(*hash, e->hash);
   return TRUE;
@@ -40,7 +36,7 @@ guint64 ls_hash_expr(const LsExpr *e) {
 }
 
 guint64 ls_hash_buffer(const LsBuffer *buffer) {
-  guint64 hash = ls_mix(hash_type(buffer->type), hash_text(buffer->scope));
+  guint64 hash = ls_mix(hash_type(buffer->type), ls_hash_text(buffer->scope));
   LS_EACH (extent, buffer->shape)
     hash = ls_mix(hash, ls_hash_expr(extent));
   LS_EACH (stride, buffer->strides)
@@ -53,7 +49,7 @@ guint64 ls_hash_buffer(const LsBuffer *buffer) {
 static guint64 hash_annotations(LsAnnotations annotations) {
   guint64 sum = 0;
   LS_EACH (annotation, annotations)
-    sum += ls_mix(hash_text(annotation.key), ls_hash_expr(annotation.value));
+    sum += ls_mix(ls_hash_text(annotation.key), ls_hash_expr(annotation.value));
   return sum;
 }
 
@@ -61,19 +57,19 @@ static guint64 hash_annotations(LsAnnotations annotations) {
 static guint64 hash_details(const LsStmt *stmt) {
   switch (stmt->kind) {
   case LS_STMT_LOOP:
-    return ls_mix(ls_mix(stmt->loop.kind, hash_text(stmt->loop.thread)),
+    return ls_mix(ls_mix(stmt->loop.kind, ls_hash_text(stmt->loop.thread)),
                   hash_annotations(stmt->loop.annotations));
   case LS_STMT_BLOCK:
-    return ls_mix(hash_text(stmt->block.name), hash_annotations(stmt->block.annotations));
+    return ls_mix(ls_hash_text(stmt->block.name), hash_annotations(stmt->block.annotations));
   case LS_STMT_STORE:
     return ls_hash_stem(stmt->store.buffer->name);
   case LS_STMT_ALLOCATE:
   case LS_STMT_DECLARE:
     return ls_mix(ls_hash_stem(stmt->buffer->name), ls_hash_buffer(stmt->buffer));
   case LS_STMT_ATTR:
-    return hash_text(stmt->attr.key);
+    return ls_hash_text(stmt->attr.key);
   case LS_STMT_OPAQUE:
-    return hash_text(stmt->text);
+    return ls_hash_text(stmt->text);
   default:
     return 0;
   }

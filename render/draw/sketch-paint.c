@@ -58,7 +58,7 @@ static void trace(cairo_t *cr, const LsStroke *stroke) {
   LsGraphPoint corners[4];
   switch (ls_stroke_figure(stroke)) {
   case LS_STROKE_OUTLINE:
-    box = ls_box_grown(box, -stroke->weight / 2);
+    box = ls_graph_box_grown(box, -stroke->weight / 2);
     G_GNUC_FALLTHROUGH;
   case LS_STROKE_FILL:
     cairo_rectangle(cr, box.x, box.y, box.width, box.height);

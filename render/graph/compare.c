@@ -1,4 +1,5 @@
 #include "render/graph/compare.h"
+#include "render/diff/align.h"
 
 #define UNPAIRED (-1)
 
@@ -9,16 +10,9 @@ typedef struct {
   int *parents;  /* for each node, the one that it is nested in, or -1 */
 } Side;
 
-static int *new_positions(LsArena *arena, int count) {
-  int *positions = ls_new_array(arena, int, count);
-  for (int i = 0; i < count; i++)
-    positions[i] = UNPAIRED;
-  return positions;
-}
-
 static Side new_side(LsArena *arena, const LsPicture *picture) {
   int count = picture->nodes.len;
-  Side side = {picture, new_positions(arena, count), new_positions(arena, count)};
+  Side side = {picture, ls_no_partners(arena, count), ls_no_partners(arena, count)};
   LS_EACH (edge, picture->edges)
     if (edge.kind != LS_EDGE_FLOW)
       side.parents[edge.to] = edge.from;
@@ -114,8 +108,8 @@ static void mark_new_edges(LsArena *arena, LsPicture *picture, const Side *befor
   }
 }
 
-/* A node that stays is never drawn in its old nest as well, which would pull the tree out of shape.
- */
+/* A node that stays is never drawn in its old nest as well, which would pull the tree out
+ * of shape. */
 static gboolean is_drawn_as_removed(const Side *before, const LsPictureEdge *edge) {
   return before->partners[edge->to] == UNPAIRED ||
          (edge->kind == LS_EDGE_FLOW && before->partners[edge->from] == UNPAIRED);

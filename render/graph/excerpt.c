@@ -199,8 +199,8 @@ static void note_left_out(LsArena *arena, LsPictureNode *node, int count, const 
 LsPicture *ls_picture_neighbourhood(LsArena *arena, const LsPicture *picture, LsIds centres) {
   g_autoptr(LsArena) scratch = ls_arena_new();
   int count = picture->nodes.len;
-  int *upstream = ls_new_array(scratch, int, count),
-      *downstream = ls_new_array(scratch, int, count);
+  int *upstream = ls_new_array(scratch, int, count);
+  int *downstream = ls_new_array(scratch, int, count);
   LS_EACH (id, centres) {
     int centre = ls_picture_find(picture, id);
     if (centre >= 0)

@@ -108,8 +108,8 @@ LsPicture *ls_picture_of_stages(LsArena *arena, const LsTeSchedule *schedule,
   const LsTePlan *plan = ls_te_plan(arena, schedule);
   LsStageFaults faults = show_faults ? plan->faults : (LsStageFaults){0};
   LsPicture *picture = ls_picture_new(arena, "Stages");
-  /* Where stages do not nest, those that the faulty calls left alone keep their last known sizes.
-   */
+  /* Where stages do not nest, those that the faulty calls left alone keep their last
+   * known sizes. */
   const LsTePlan *sized = plan;
   while (!sized->has_bounds && sized->schedule->previous)
     sized = ls_te_plan(arena, sized->schedule->previous);

@@ -90,7 +90,7 @@ static void write_node(GString *html, const LsPictureNode *node, LsGraphBox box)
   else
     write_sheet(html, box);
   if (node->shape == LS_SHAPE_PORT)
-    write_sheet(html, (LsGraphBox){box.x + 3, box.y + 3, box.width - 6, box.height - 6});
+    write_sheet(html, ls_graph_box_grown(box, -3));
   open_text(html, box);
   write_line(html, "title", node->title);
   write_line(html, "aside", node->aside);

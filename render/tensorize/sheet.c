@@ -32,13 +32,9 @@ const char *ls_standing_sign(LsStanding standing) {
   return signs[standing];
 }
 
-static gboolean is_word(char c) {
-  return g_ascii_isalnum(c) || c == '_';
-}
-
 const char *ls_find_words(const char *text, const char *from, const char *words) {
   for (const char *at = strstr(from, words); *words && at; at = strstr(at + 1, words))
-    if ((at == text || !is_word(at[-1])) && !is_word(at[strlen(words)]))
+    if ((at == text || !ls_is_name_character(at[-1])) && !ls_is_name_character(at[strlen(words)]))
       return at;
   return NULL;
 }

@@ -1,5 +1,5 @@
-/* Writing a sketch to a file. PNG and PDF go by way of the layout helper (render/graph/helper.h).
- */
+/* Writing a sketch to a file. PNG and PDF go by way of the layout
+ * helper (render/graph/helper.h). */
 #pragma once
 
 #include "render/tiles/sketch.h"

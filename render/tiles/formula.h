@@ -53,8 +53,8 @@ gboolean ls_formula_is_opaque(const LsFormula *formula);
 /* The least distance that the slots in @moving can shift it by; 0 if they cannot. */
 gint64 ls_formula_pitch(const LsFormula *formula, guint64 moving);
 
-/* Whether it is one part that only the slots in @moving change, plus one that only the others do.
- */
+/* Whether it is one part that only the slots in @moving change, plus one that only the
+ * others do. */
 gboolean ls_formula_slides(const LsFormula *formula, guint64 moving);
 
 static inline gint64 ls_series_count(LsSeries series) {

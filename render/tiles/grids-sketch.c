@@ -103,7 +103,7 @@ static Boxes boxes_of_buffer(LsArena *arena, const LsGrid *grid) {
 
 static void fill_boxes(Artist *self, Boxes boxes, double growth, guint32 colour) {
   LS_EACH (box, boxes)
-    ls_sketch_fill(self->sketch, ls_box_grown(box, growth), colour);
+    ls_sketch_fill(self->sketch, ls_graph_box_grown(box, growth), colour);
 }
 
 static void stroke_boxes(Artist *self, LsStrokeKind kind, Boxes boxes, guint32 colour) {
@@ -195,7 +195,7 @@ static void line_cells(Artist *self, const LsGrid *grid, Boxes within) {
 
 static gboolean meets_any(LsGraphBox box, Boxes others) {
   LS_EACH (other, others)
-    if (ls_graph_boxes_meet(ls_box_grown(box, -0.5), other))
+    if (ls_graph_boxes_meet(ls_graph_box_grown(box, -0.5), other))
       return TRUE;
   return FALSE;
 }
@@ -268,7 +268,7 @@ static Boxes draw_touch(Artist *self, const LsGrid *grid, const LsCover *cover, 
   if (own.len > 0 && element_count(own, cover->rank) < element_count(cover->touched, cover->rank)) {
     self->has_halo = TRUE;
     LS_EACH (box, all)
-      add_stroke(self, LS_STROKE_DASHES, ls_box_grown(box, 1), self->colours.halo_line, 1);
+      add_stroke(self, LS_STROKE_DASHES, ls_graph_box_grown(box, 1), self->colours.halo_line, 1);
     fill_boxes(self, all, 0, self->colours.halo);
     line_cells(self, grid, all);
   }
@@ -413,7 +413,7 @@ static gboolean is_selected(const Artist *self, const LsGrid *grid) {
 
 static void draw_grid(Artist *self, const LsGrid *grid) {
   if (is_selected(self, grid)) {
-    LsGraphBox ring = ls_box_grown(grid->frame, 4);
+    LsGraphBox ring = ls_graph_box_grown(grid->frame, 4);
     ring.width += 4;
     ls_sketch_fill(self->sketch, ring, tint(self, self->palette->selection, 0.07));
     add_stroke(self, LS_STROKE_OUTLINE, ring, self->palette->selection, 2);

@@ -301,7 +301,7 @@ static gboolean find_index(const LsGridAxis *axis, double place, gint64 *element
 
 const LsGrid *ls_grids_grid_at(const LsGrids *grids, LsGraphPoint point) {
   for (int i = 0; i < grids->grids.len; i++)
-    if (ls_graph_boxes_meet(grids->grids.items[i].frame, (LsGraphBox){point.x, point.y, 0, 0}))
+    if (ls_graph_boxes_meet(grids->grids.items[i].frame, ls_graph_box_at(point)))
       return &grids->grids.items[i];
   return NULL;
 }

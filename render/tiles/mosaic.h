@@ -8,8 +8,8 @@ enum {
   LS_CORE_SEVERAL = -2,
 };
 
-/* The access whose tiles stand for a buffer's: the most finely tiled, and a write if there is one.
- */
+/* The access whose tiles stand for a buffer's: the most finely tiled, and a write if there
+ * is one. */
 typedef struct {
   const LsTourStatement *statement;
   const LsTourAccess *access;

@@ -216,7 +216,7 @@ void ls_plot_add_pick_mark(LsSketch *sketch, int pick, LsGraphPoint centre, gboo
       [LS_PICK_MEASURED] = {LS_STROKE_OUTLINE, box_around(centre, 16), colours.measured, 2.5},
   };
   LsStroke rim = marks[pick];
-  rim.box = ls_box_grown(rim.box, 1.5);
+  rim.box = ls_graph_box_grown(rim.box, 1.5);
   rim.colour = colours.base->background;
   if (pick != LS_PICK_MEASURED)
     ls_sketch_add(sketch, rim);

@@ -32,7 +32,7 @@ static void append_shape(GString *svg, const LsStroke *stroke) {
   double radius = box.width / 2;
   switch (ls_stroke_figure(stroke)) {
   case LS_STROKE_OUTLINE:
-    box = ls_box_grown(box, -stroke->weight / 2);
+    box = ls_graph_box_grown(box, -stroke->weight / 2);
     G_GNUC_FALLTHROUGH;
   case LS_STROKE_FILL:
     APPEND(svg, "M# #h#v#h#z", box.x, box.y, box.width, box.height, -box.width);

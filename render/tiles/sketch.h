@@ -76,7 +76,3 @@ LsSketch *ls_sketch_from_bytes(LsArena *arena, GBytes *bytes);
 
 /* @share of the way from @a to @b. */
 guint32 ls_colour_mix(guint32 a, guint32 b, double share);
-
-static inline LsGraphBox ls_box_grown(LsGraphBox box, double by) {
-  return (LsGraphBox){box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by};
-}

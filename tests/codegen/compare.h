@@ -1,5 +1,5 @@
-/* Running a program in several ways on the same seeded inputs, with the interpreter as the oracle.
- */
+/* Running a program in several ways on the same seeded inputs, with the interpreter as
+ * the oracle. */
 #pragma once
 
 #include "ir/codegen/native.h"
@@ -9,8 +9,8 @@
 
 LsArguments *ls_test_inputs(LsArena *arena, const LsFunc *func);
 
-/* The interpreter's outputs; NULL if it refuses @func, or would take over @max_work instructions.
- */
+/* The interpreter's outputs; NULL if it refuses @func, or would take over
+ * @max_work instructions. */
 const LsArguments *ls_test_interpret(LsArena *arena, const LsFunc *func, gint64 max_work);
 
 /* Each of these says what differs from @expected, or returns NULL. */

@@ -1,5 +1,5 @@
-/* Writing a schedule: by completion, by the menu of primitives, by attach points, by the palette.
- */
+/* Writing a schedule: by completion, by the menu of primitives, by attach points, by
+ * the palette. */
 #include "app/gui/node-view.h"
 #include "tests/gui/driver.h"
 

@@ -1,5 +1,5 @@
-/* The evaluator against CPython. Each programs/NAME.out is what `python3 programs/NAME.in` prints.
- */
+/* The evaluator against CPython. Each programs/NAME.out is what `python3
+ * programs/NAME.in` prints. */
 #include "ir/python/python.h"
 #include "tests/support/support.h"
 

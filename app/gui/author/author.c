@@ -138,8 +138,8 @@ static void on_verified(void *self, void *check) {
   g_signal_emit_by_name(self, "preview-changed");
 }
 
-/* TVM accepts some calls that change the values, so the move is verified too, once it is on show.
- */
+/* TVM accepts some calls that change the values, so the move is verified too, once it is
+ * on show. */
 static void on_previewed(void *owner, void *request) {
   static const LsJobKind verifying = {verify, on_verified, SEARCH_DELAY_MS};
   LsAuthor *self = owner;

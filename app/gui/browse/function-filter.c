@@ -46,15 +46,10 @@ static void refresh(LsFunctionFilter *self) {
   gtk_label_set_text(self->label, function ? function : ALL_FUNCTIONS);
 }
 
-static int compare_names(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void fill(LsFunctionFilter *self) {
   g_autoptr(LsArena) arena = ls_arena_new();
   LsStrings names = list_functions(self, arena), distinct = {0};
-  if (names.len > 1)
-    qsort(names.items, names.len, sizeof *names.items, compare_names);
+  ls_strings_sort(names);
   LS_EACH (name, names)
     if (distinct.len == 0 || !g_str_equal(name, ls_list_last(distinct)))
       ls_list_push(arena, &distinct, name);

@@ -1,5 +1,5 @@
-/* Each request does as many steps as fit into a moment, so results reach the window as they come.
- */
+/* Each request does as many steps as fit into a moment, so results reach the window as
+ * they come. */
 #include "app/gui/browse/survey.h"
 
 #include "app/gui/job.h"

@@ -177,8 +177,8 @@ static void widen(GtkPaned *paned, int width) {
   gtk_paned_set_position(paned, MAX(gtk_paned_get_position(paned), width));
 }
 
-/* A view that needs much room pushes the dividers aside, and they do not come back by themselves.
- */
+/* A view that needs much room pushes the dividers aside, and they do not come back
+ * by themselves. */
 static void on_view_changed(LsWindow *self) {
   if (!ls_tutor_get_lesson(self->tutor))
     return;

@@ -14,8 +14,8 @@ typedef struct {
   int pixel_ratio;    /* of the screen */
 } LsGraphLook;
 
-/* The part @area of the scaled picture, on its background and at the origin. The caller unrefs it.
- */
+/* The part @area of the scaled picture, on its background and at the origin. The caller
+ * unrefs it. */
 GskRenderNode *ls_graph_look_paint(LsGraphLook look, LsGraphBox area);
 
 typedef struct LsPaintedPatches LsPaintedPatches;

@@ -1,5 +1,5 @@
-/* The Tiles view: the buffers as grids, a slider for each factor, and the plot of all the choices.
- */
+/* The Tiles view: the buffers as grids, a slider for each factor, and the plot of all
+ * the choices. */
 #pragma once
 
 #include "app/gui/tiles/explorer.h"

@@ -19,8 +19,8 @@ typedef struct {
   LsExprs reduce_vars; /* of all loops that it runs over */
   LsStmts others;      /* the loops around the block that it does not run over */
   LsStmts spatial;     /* those of them that are inside the nest */
-  LsExprs targets,
-      partials; /* loads of each result, and of a thread's own; in terms of the loops */
+  LsExprs targets;     /* a load of each result, in terms of the loops */
+  LsExprs partials;    /* the same, of a thread's own share */
 } Reduction;
 
 static gboolean binds(const LsStmt *block, const LsStmt *loop, gboolean to_reduce) {

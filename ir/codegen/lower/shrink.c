@@ -34,8 +34,8 @@ static LsInterval used_interval(const Shrinker *self, LsBufferUses uses, int axi
   return hull;
 }
 
-/* Whether @span depends on nothing but scalar parameters, as a tile that is given at run time does.
- */
+/* Whether @span depends on nothing but scalar parameters, as a tile that is given at run
+ * time does. */
 static gboolean is_passed_in(const LsLowering *lowering, const LsExpr *span) {
   LsExprs vars = {0};
   ls_expr_collect(lowering->arena, span, LS_EXPR_VAR, &vars);

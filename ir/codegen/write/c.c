@@ -19,8 +19,8 @@ typedef struct {
   gint64 stack_bytes;
 } CWriter;
 
-/* Parallel loops that stand directly in one another, with bounds that are fixed, share the cores.
- */
+/* Parallel loops that stand directly in one another, with bounds that are fixed, share
+ * the cores. */
 static const char *parallel_pragma(LsArena *arena, const LsStmt *loop) {
   LsExprs vars = {0};
   for (; loop->kind == LS_STMT_LOOP && loop->loop.kind == LS_LOOP_PARALLEL; loop = loop->body) {

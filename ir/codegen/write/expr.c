@@ -97,10 +97,8 @@ static LsFragment unsupported(LsWriter *writer, const LsExpr *e) {
   const char *what = e->kind == LS_EXPR_CALL     ? ls_format(writer->arena, "`T.%s`", e->name)
                      : e->kind == LS_EXPR_OPAQUE ? ls_format(writer->arena, "`%s`", e->name)
                                                  : "this expression";
-  gboolean names_callee = e->kind == LS_EXPR_CALL && e->args.len > 0 &&
-                          e->a->kind == LS_EXPR_STRING && g_str_has_prefix(e->name, "call_");
-  if (names_callee)
-    what = ls_format(writer->arena, "the call of `%s`", e->a->name);
+  if (e->kind == LS_EXPR_CALL && ls_call_callee(e) != e->name)
+    what = ls_format(writer->arena, "the call of `%s`", ls_call_callee(e));
   ls_write_fail(writer, "codegen/unsupported", "%s has no known meaning, so it cannot be generated",
                 what);
   return literal("0");

@@ -185,8 +185,8 @@ static LsFragment convert(LsWriter *writer, LsType to, LsType from, LsFragment a
   return operate(writer, ls_expr_new(writer->arena, LS_EXPR_CAST, to, operand), &a);
 }
 
-/* Arithmetic on float16 is that on float32, rounded; whole vectors convert far faster than lanes.
- */
+/* Arithmetic on float16 is that on float32, rounded; whole vectors convert far faster
+ * than lanes. */
 static LsFragment operate_on_halves(LsWriter *writer, const LsExpr *e, LsFragment *args) {
   LsArena *arena = writer->arena;
   LsType wide = ls_type_with_lanes(LS_FLOAT32, e->type.lanes);

@@ -45,9 +45,8 @@ void ls_write_else(LsWriter *writer, LsId origin) {
 }
 
 const char *ls_write_define(LsWriter *writer, const char *name, const char *text) {
-  LS_EACH (defined, writer->defined)
-    if (g_str_equal(defined, name))
-      return name;
+  if (ls_strings_contain(writer->defined, name))
+    return name;
   ls_list_push(writer->arena, &writer->defined, name);
   if (writer->prelude.len > 0)
     ls_list_push(writer->arena, &writer->prelude, (LsCodeLine){"", 0});

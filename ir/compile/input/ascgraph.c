@@ -182,13 +182,6 @@ static LsExprs memory_shape(Reader *self, const Tensor *transfer, LsExprs vars) 
   return ls_list_copy(arena, LS_LIST_OF(LsExprs, ls_simplify(ls_known_new(arena), size)));
 }
 
-static int find_name(LsStrings names, const char *name) {
-  for (int i = 0; i < names.len; i++)
-    if (g_str_equal(names.items[i], name))
-      return i;
-  return -1;
-}
-
 /* An axis of @operand that @tensor lacks, or has with extent 1, is added to @reduced. */
 static const LsExpr *read_operand(Reader *self, const Tensor *tensor, LsExprs vars,
                                   const Tensor *operand, LsAxes *reduced) {
@@ -199,7 +192,7 @@ static const LsExpr *read_operand(Reader *self, const Tensor *tensor, LsExprs va
   for (int dim = 0; dim < operand->shape.len; dim++) {
     const char *name = operand->axes.items[dim];
     const LsExpr *extent = operand->shape.items[dim];
-    int own = find_name(tensor->axes, name);
+    int own = ls_strings_find(tensor->axes, name);
     if (own < 0 && !reduced && operand->shape.len == vars.len)
       own = dim;
     if (ls_expr_is_int(extent, 1))

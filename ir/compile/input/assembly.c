@@ -18,13 +18,13 @@ void ls_assembly_fail(LsAssembly *self, const char *format, ...) {
 
 const LsPyNode *ls_assembly_parse(LsAssembly *self, const char *expression) {
   const LsSource *source = ls_source_new(self->arena, "size", expression, strlen(expression));
-  return ls_py_parse_expression(self->py, (LsSpan){source, 0, source->length});
+  return ls_py_parse_expression(self->py, ls_source_whole(source));
 }
 
 static const LsExpr *named_size(LsAssembly *self, LsSizeScope *scope, const char *name) {
-  for (int i = 0; i < scope->names.len; i++)
-    if (g_str_equal(scope->names.items[i], name))
-      return scope->values.items[i];
+  int known = ls_strings_find(scope->names, name);
+  if (known >= 0)
+    return scope->values.items[known];
   ls_list_push(self->arena, &scope->names, name);
   ls_list_push(self->arena, &scope->values, ls_var(self->arena, name, LS_INT64));
   ls_list_push(self->arena, &self->sizes, ls_list_last(scope->values));

@@ -7,8 +7,7 @@
 /* The Relax function @name, or by default the entry, with the kernels that it calls written out. */
 const LsFunc *ls_assemble_relax(LsAssembly *assembly, const LsSnapshot *snapshot, const char *name);
 
-/* Whether @graph says what its tensors' axes are, as an AscGraph does and an outer graph does not.
- */
+/* Whether @graph names its tensors' axes, as an AscGraph does and an outer graph does not. */
 gboolean ls_graph_has_axes(const LsOpGraph *graph);
 
 const LsFunc *ls_assemble_ascgraph(LsAssembly *assembly, const LsOpGraph *graph);

@@ -1,6 +1,5 @@
 /* A Relax function is a list of bindings. Each `call_tir` brings in a copy of its kernel's body,
- * over the caller's tensors and sizes, and a call of another Relax function is read in its place.
- */
+ * over the caller's tensors and sizes, and another Relax function is read in place of its call. */
 #include "ir/arith/simplify.h"
 #include "ir/compile/input/readers.h"
 #include "ir/core/fold.h"

@@ -56,10 +56,7 @@ const char *ls_desk_new_name(LsArena *arena, const LsDesk *desk, const char *wis
   const char *stem = ls_script_identifier(arena, wish);
   const char *name = stem;
   for (int number = 2;; number++) {
-    gboolean is_taken = g_hash_table_contains(desk->taken, name);
-    LS_EACH (other, others)
-      is_taken |= g_str_equal(other, name);
-    if (!is_taken)
+    if (!g_hash_table_contains(desk->taken, name) && !ls_strings_contain(others, name))
       return name;
     name = ls_format(arena, "%s%s%d", stem, g_ascii_isdigit(stem[strlen(stem) - 1]) ? "_v" : "",
                      number);

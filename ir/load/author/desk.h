@@ -35,8 +35,8 @@ typedef struct {
 /* Just after the focus's step. */
 const LsDesk *ls_desk_after_step(LsArena *arena, const LsFocus *focus);
 
-/* After the statement that starts at @offset of the focus's script. Its step and node are unused.
- */
+/* After the statement that starts at @offset of the focus's script. Its step and node
+ * are unused. */
 const LsDesk *ls_desk_after_statement(LsArena *arena, const LsFocus *focus, guint32 offset);
 
 /* Between the ids of the focus and those here. 0 if there is no such node. */

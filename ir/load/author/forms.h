@@ -39,8 +39,8 @@ typedef struct {
   const char *label, *hint;
 
   LsFormChoices (*offer)(const LsSubject *subject);
-  const char
-      *lack; /* the refusal if there is no choice. If set, others are tried after the first. */
+  /* The refusal if there is no choice. If set, others are tried after the first. */
+  const char *lack;
 
   const char *(*suggest)(const LsSubject *subject);
   const char *suggestion; /* where it does not depend on the subject */

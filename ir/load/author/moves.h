@@ -55,8 +55,8 @@ LsMoves ls_moves_list(LsArena *arena, const LsFocus *focus);
 gboolean ls_move_is_complete(const LsMove *move);
 LsStrings ls_move_values(LsArena *arena, const LsMove *move);
 
-/* All that there are for the kind of schedule at @step, whether or not they apply. This is quick.
- */
+/* All that there are for the kind of schedule at @step, whether or not they apply. This
+ * is quick. */
 typedef struct {
   const char *name, *summary;
   gboolean on_loops, on_blocks;

@@ -73,9 +73,11 @@ static const LsFieldSpec next_loop = {"With", .offer = offer_next_loop,
 static const LsFieldSpec height = {"Height", .suggest = suggest_factor};
 static const LsFieldSpec width = {"Width", .suggest = suggest_next_factor};
 static const LsFieldSpec thread = {"Thread", .offer = offer_threads};
-static const LsFieldSpec reader_loop = {"Loop", .offer = offer_reader_loops,
-                                        .lack =
-                                            "no stage reads it, and an output stays at the root"};
+static const LsFieldSpec reader_loop = {
+    "Loop",
+    .offer = offer_reader_loops,
+    .lack = "no stage reads it, and an output stays at the root",
+};
 static const LsFieldSpec input = {"Tensor", .offer = offer_inputs, .lack = "it reads no tensor"};
 static const LsFieldSpec pragma = {"Pragma", .offer = offer_pragmas};
 static const LsFieldSpec pragma_value = {"Value", .suggestion = "16"};

@@ -12,11 +12,6 @@ enum {
   MAX_UNPACKED = 8
 };
 
-LsSite ls_program_site(LsArena *arena, const LsProgram *program, LsId id) {
-  const LsFunc *func;
-  return ls_program_find(program, id, &func) ? ls_site_find(arena, func, id) : (LsSite){0};
-}
-
 LsScriptWriter ls_writer_new(LsArena *arena, const LsDesk *desk) {
   LsScriptWriter writer = {
       .arena = arena,

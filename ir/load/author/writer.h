@@ -29,6 +29,3 @@ LsMoveTrial ls_writer_try(const LsScriptWriter *writer);
 
 /* A copy without its timeline. */
 LsMoveTrial ls_trial_keep(LsArena *arena, const LsDesk *desk, LsMoveTrial trial);
-
-/* Its statement is NULL if the TensorIR program has no such node. */
-LsSite ls_program_site(LsArena *arena, const LsProgram *program, LsId id);

@@ -23,8 +23,6 @@ typedef struct {
 } Record;
 typedef LS_LIST(Record) Records;
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
-
 static cJSON *parse_line(LsSpan line) {
   return cJSON_ParseWithLength(line.source->text + line.start, line.end - line.start);
 }

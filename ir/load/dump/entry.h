@@ -23,8 +23,8 @@ typedef struct {
 } LsDumpFolder;
 typedef LS_LIST(LsDumpFolder) LsDumpFolders;
 
-/* The folders in and below @path that hold files. Each is visited once, whatever links there are.
- */
+/* The folders in and below @path that hold files. Each is visited once, whatever links
+ * there are. */
 gboolean ls_dump_scan(LsArena *arena, const char *path, LsDumpFolders *folders, GError **error);
 
 /* Each adds the entries of @folder and returns TRUE, if the folder is of its kind. */

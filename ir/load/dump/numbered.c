@@ -107,8 +107,8 @@ static LsStrings merge_copies(const Namer *self, LsStrings names) {
 }
 
 /* AutoFuse names a tiling candidate by extending its graph's name, so the parent is the latest
- * earlier graph with the longest name that the last one's starts with. Candidates become siblings.
- */
+ * earlier graph with the longest name that the last one's starts with. Candidates
+ * become siblings. */
 static int parent_by_name(LsStrings graphs) {
   const char *own = ls_list_last(graphs);
   int best = graphs.len - 2;

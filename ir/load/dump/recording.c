@@ -1,6 +1,7 @@
 /* What `loopscope record` saves: snapshots, and a manifest with a JSON object on each line. The
  * first gives the format; each of the others is a step. */
 #include "ir/load/dump/entry.h"
+#include "ir/timeline/trace.h"
 
 #include <cJSON.h>
 #include <string.h>
@@ -9,8 +10,6 @@
 enum {
   NEWEST_FORMAT = 1
 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 static const char *text_of(LsArena *arena, const cJSON *object, const char *key) {
   const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));

@@ -18,10 +18,7 @@ gboolean ls_schedule_call_of(LsProposal *proposal, LsScheduleCall *call) {
 }
 
 LsSite ls_schedule_call_site(const LsScheduleCall *call, LsId id) {
-  const LsFunc *func;
-  if (!ls_program_find(call->program, id, &func))
-    return (LsSite){0};
-  return ls_site_find(call->proposal->arena, func, id);
+  return ls_program_site(call->proposal->arena, call->program, id);
 }
 
 static const char *spell_query(const LsScheduleCall *call, const char *query,

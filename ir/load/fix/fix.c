@@ -153,8 +153,8 @@ static gboolean keeps_intent(const Search *search, const Trail *trail) {
   return trail->timeline->steps.len >= search->original->steps.len && !undoes_step;
 }
 
-/* Whether the user's step now runs and has a program, and the trail's error belongs to a later one.
- */
+/* Whether the user's step now runs and has a program, and the trail's error belongs to a
+ * later one. */
 static gboolean gets_further(const Search *search, const Trail *trail) {
   int failed = trail->error->step;
   return failed > 0 && search->diag->step >= 0 &&

@@ -38,9 +38,9 @@ typedef struct {
 static const LsProgram *try_call(const Placing *placing, const LsProgram *program,
                                  const char *method, const LsStmt *block, const LsStmt *loop) {
   LsArgs args = {0};
-  ls_list_push(placing->arena, &args, (LsArg){.kind = LS_ARG_BLOCK, .id = block->id});
+  ls_list_push(placing->arena, &args, ls_arg_of_block(block->id));
   if (loop)
-    ls_list_push(placing->arena, &args, (LsArg){.kind = LS_ARG_LOOP, .id = loop->id});
+    ls_list_push(placing->arena, &args, ls_arg_of_loop(loop->id));
   if (loop && placing->loop.stmt)
     ls_list_push(placing->arena, &args,
                  placing->call.step->args.items[2]); /* preserve_unit_loops */
@@ -87,8 +87,8 @@ static void propose_opposite(const Placing *placing) {
                "use `%s` instead", method);
 }
 
-/* The blocks that the placed one feeds, or is fed by, at any remove, and that lie outside the loop.
- */
+/* The blocks that the placed one feeds, or is fed by, at any remove, and that lie outside
+ * the loop. */
 static LsStmts blocks_left_outside(const Placing *placing) {
   LsStmts found = {0};
   ls_list_push(placing->arena, &found, placing->block.stmt);

@@ -31,8 +31,8 @@ const char *ls_spell_attach(LsSpot spot, const LsTeOp *stage, const LsTeOp *pare
 /* The text of the call's axis number @index; NULL if it came out of `*axes`. */
 const LsPyNode *ls_spot_axis_argument(LsSpot spot, int index);
 
-/* Adds edits that make the call work on the loops of @stage. For `compute_at` that is its parent.
- */
+/* Adds edits that make the call work on the loops of @stage. For `compute_at` that is
+ * its parent. */
 void ls_spot_retarget(LsSpot spot, const LsTeOp *stage, LsEdits *edits);
 
 /* Adds edits that give the call these axes. Only `reorder` and `fuse` can change their number. */

@@ -19,12 +19,8 @@ typedef struct {
 } Statement;
 typedef LS_LIST(Statement) Statements;
 
-static gboolean is_name_character(char c) {
-  return g_ascii_isalnum(c) || c == '_';
-}
-
 static gboolean starts_with_word(const char *code, const char *word) {
-  return g_str_has_prefix(code, word) && !is_name_character(code[strlen(word)]);
+  return g_str_has_prefix(code, word) && !ls_is_name_character(code[strlen(word)]);
 }
 
 static gboolean is_header(const Statement *statement) {
@@ -58,7 +54,7 @@ static LsStrings names_bound_by(LsArena *arena, const char *code) {
   LsStrings names = {0};
   for (const char *at = start; at && end && at < end && names.len < MAX_NAMES; at++) {
     const char *name = at;
-    while (is_name_character(*at))
+    while (ls_is_name_character(*at))
       at++;
     gboolean is_member = *at == '.' || (name > code && name[-1] == '.');
     if (at > name && !g_ascii_isdigit(*name) && !is_member && !starts_with_word(name, "as"))
@@ -69,7 +65,8 @@ static LsStrings names_bound_by(LsArena *arena, const char *code) {
 
 static gboolean uses(const char *code, const char *name) {
   for (const char *at = code; (at = strstr(at, name)); at++)
-    if (starts_with_word(at, name) && (at == code || (!is_name_character(at[-1]) && at[-1] != '.')))
+    if (starts_with_word(at, name) &&
+        (at == code || (!ls_is_name_character(at[-1]) && at[-1] != '.')))
       return TRUE;
   return FALSE;
 }
@@ -88,9 +85,8 @@ static gboolean starts_function(const Statement *statement) {
 static int last_use(Statements all, int from, const char *name) {
   int last = from;
   for (int i = from + 1; i < all.len && !starts_function(&all.items[i]); i++) {
-    LS_EACH (bound, all.items[i].binds)
-      if (g_str_equal(bound, name))
-        return last;
+    if (ls_strings_contain(all.items[i].binds, name))
+      return last;
     last = uses(all.items[i].code, name) ? i : last;
   }
   return last;

@@ -11,10 +11,6 @@
 static const char ANY_ERROR[] =
     "(?:ScheduleError|TVMError|InternalError|Error message|Check failed|^[\\w.]++(?<=Error)):.*";
 
-static LsSpan whole(const LsSource *source) {
-  return (LsSpan){source, 0, source->length};
-}
-
 static LsSpan between(LsSpan before, LsSpan after) {
   return (LsSpan){before.source, before.end, after.source ? after.start : before.source->length};
 }
@@ -27,10 +23,10 @@ static LsSpan after(LsSpan span) {
 gboolean ls_is_log(const LsSource *source) {
   /* Every input comes by here, and a plain search is far quicker than the pattern. */
   gboolean may_hold_error = strstr(source->text, "Error") || strstr(source->text, "Check failed");
-  if (!may_hold_error || !ls_log_find(whole(source), ANY_ERROR).source)
+  if (!may_hold_error || !ls_log_find(ls_source_whole(source), ANY_ERROR).source)
     return FALSE;
   g_autoptr(LsArena) arena = ls_arena_new();
-  return ls_log_find(whole(source), ls_format(arena, "^[^#\\n]*?%s", ANY_ERROR)).source &&
+  return ls_log_find(ls_source_whole(source), ls_format(arena, "^[^#\\n]*?%s", ANY_ERROR)).source &&
          !ls_is_python(source);
 }
 
@@ -87,7 +83,7 @@ static LsDiag *quote_error(LsArena *arena, LsSpan message, LsIds marked) {
 
 static gboolean read_schedule_error(const LsLog *log) {
   LsArena *arena = log->arena;
-  LsSpan all = whole(log->source);
+  LsSpan all = ls_source_whole(log->source);
   LsSpan message = ls_log_find(all, "Error message: (.*)");
   if (!message.source)
     return FALSE;
@@ -121,7 +117,7 @@ static gboolean shows_fault(const LsTimeline *script) {
 }
 
 static const LsModule *quoted_flat_ir(const LsLog *log) {
-  LsSpan text = whole(log->source);
+  LsSpan text = ls_source_whole(log->source);
   if (!ls_legacy_find(text, &text.start))
     return NULL;
   LsLegacyRead read = ls_legacy_read(log->arena, text);
@@ -158,8 +154,8 @@ void ls_load_log(LsTimeline *timeline, const LsSource *source, const LsLoadOptio
     module = ls_timeline_snapshot(script, ls_timeline_last_shown_step(script))->module;
   LsDiag *diag = ls_log_stage_error(&log, module);
   if (!diag)
-    diag = ls_log_quote_error(log.arena, whole(log.source));
+    diag = ls_log_quote_error(log.arena, ls_source_whole(log.source));
   if (!diag)
-    diag = ls_log_quote_error(log.arena, whole(source));
+    diag = ls_log_quote_error(log.arena, ls_source_whole(source));
   add_steps(&log, module, "the failed call", diag);
 }

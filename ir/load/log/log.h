@@ -1,5 +1,5 @@
-/* Error logs, and posts that quote them: TVM's message, with whatever code and IR stand around it.
- */
+/* Error logs, and posts that quote them: TVM's message, with whatever code and IR stand
+ * around it. */
 #pragma once
 
 #include "ir/load/load.h"

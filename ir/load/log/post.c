@@ -2,7 +2,6 @@
 #include "ir/load/log/log.h"
 #include "ir/load/log/reading.h"
 #include "ir/load/log/tidy.h"
-#include "ir/python/python.h"
 
 #include <string.h>
 
@@ -50,17 +49,9 @@ static void add_imports(LsArena *arena, LsStrings lines, const char *text) {
         ls_format(arena, "import tvm; from tvm import te, tir, topi  %s", lines.items[0]);
 }
 
-static void parse(LsPy *py, void *source) {
-  ls_py_parse(py, source);
-}
-
-/* The line, from 1, at which @text stops being Python; 0 if it does not. */
 static int first_bad_line(const char *text) {
   g_autoptr(LsArena) arena = ls_arena_new();
-  g_autoptr(LsPy) py = ls_py_new(arena, NULL);
-  const LsPyError *error =
-      ls_py_try(py, parse, (void *)ls_source_new(arena, "", text, strlen(text)));
-  return error ? ls_span_position(error->diag->span).line : 0;
+  return ls_first_bad_line(ls_source_new(arena, "", text, strlen(text)));
 }
 
 static void warn(const LsLog *log, LsDiags *warnings, int line, const char *message) {

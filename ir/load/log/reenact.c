@@ -26,13 +26,6 @@ typedef struct {
   int best_score;
 } Search;
 
-static gboolean is_marked(const Search *self, LsId id) {
-  LS_EACH (marked, self->marked)
-    if (marked == id)
-      return TRUE;
-  return FALSE;
-}
-
 /* The marked ones come first, so that they are tried within the budget. */
 static LsArgs handles_of(const Search *self, LsStmtKind kind) {
   LsArgs handles = {0};
@@ -40,7 +33,7 @@ static LsArgs handles_of(const Search *self, LsStmtKind kind) {
     LsStmts stmts = ls_stmt_collect(self->arena, func->root, kind);
     LS_EACH (stmt, stmts)
       ls_list_insert(
-          self->arena, &handles, is_marked(self, stmt->id) ? 0 : handles.len,
+          self->arena, &handles, ls_ids_contain(self->marked, stmt->id) ? 0 : handles.len,
           (LsArg){.kind = kind == LS_STMT_LOOP ? LS_ARG_LOOP : LS_ARG_BLOCK, .id = stmt->id});
   }
   return handles;

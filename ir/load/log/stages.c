@@ -65,7 +65,7 @@ static void name_the_output(LsArena *arena, const LsFunc *func, LsDiag *diag) {
 }
 
 LsDiag *ls_log_stage_error(const LsLog *log, const LsModule *module) {
-  LsSpan all = {log->source, 0, log->source->length};
+  LsSpan all = ls_source_whole(log->source);
   for (gsize i = 0; i < G_N_ELEMENTS(checks); i++) {
     LsSpan quoted = ls_log_find(all, checks[i].pattern);
     if (!quoted.source)

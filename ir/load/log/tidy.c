@@ -23,10 +23,15 @@ static void parse(LsPy *py, void *source) {
   ls_py_parse(py, source);
 }
 
-gboolean ls_is_python(const LsSource *source) {
+int ls_first_bad_line(const LsSource *source) {
   g_autoptr(LsArena) arena = ls_arena_new();
   g_autoptr(LsPy) py = ls_py_new(arena, NULL);
-  return !ls_py_try(py, parse, (void *)source);
+  const LsPyError *error = ls_py_try(py, parse, (void *)source);
+  return error ? MAX(ls_span_position(error->diag->span).line, 1) : 0;
+}
+
+gboolean ls_is_python(const LsSource *source) {
+  return ls_first_bad_line(source) == 0;
 }
 
 /* A pattern for @prefix on other lines, where its times, numbers and levels differ. */

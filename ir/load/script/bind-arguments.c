@@ -63,8 +63,7 @@ static void run_application(LsPy *py, void *data) {
       ls_list_push(arena, &map->results,
                    ls_expr_new(arena, LS_EXPR_LIST, LS_VOID, ls_to_indices(py, item)));
     else
-      ls_list_push(arena, &map->results,
-                   ls_py_is_sequence(item) ? ls_to_attribute(py, item) : ls_to_expr(py, item));
+      ls_list_push(arena, &map->results, ls_to_expr(py, item));
   }
 }
 

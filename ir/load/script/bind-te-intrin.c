@@ -12,11 +12,6 @@ const LsStageIntrin *ls_py_to_stage_intrin(LsPy *py, LsPyValue value) {
   return value.pointer;
 }
 
-static int small_integer(LsPy *py, LsPyValue value) {
-  gint64 integer = ls_py_given(value) ? ls_py_to_int(py, value) : 0;
-  return CLAMP(integer, 0, G_MAXINT);
-}
-
 static LsPyValue call_decl_buffer(LsPyCall *call) {
   LsPy *py = call->py;
   LsPyValue shape, dtype, name, strides, offset, scope, align, factor;
@@ -28,11 +23,9 @@ static LsPyValue call_decl_buffer(LsPyCall *call) {
                      .type = ls_to_type(py, dtype, LS_FLOAT32),
                      .shape = ls_py_to_extents(py, shape),
                      .strides = ls_py_given(strides) ? ls_to_indices(py, strides) : (LsExprs){0},
-                     .scope = ls_py_given(scope) && ls_py_to_str(py, scope)->length
-                                  ? ls_py_to_text(py, scope)
-                                  : NULL,
-                     .align = small_integer(py, align),
-                     .offset_factor = small_integer(py, factor)};
+                     .scope = ls_to_scope(py, scope),
+                     .align = ls_to_count(py, align),
+                     .offset_factor = ls_to_count(py, factor)};
   if (fields.strides.len > 0 && fields.strides.len != fields.shape.len)
     ls_refuse_ir(py, "`%s` has %d dimensions but %d strides", fields.name, fields.shape.len,
                  fields.strides.len);
@@ -97,12 +90,12 @@ static const LsBuffer *view_of(LsPy *py, const LsBuffer *tensor, LsPyValue binds
   if (bound.type)
     return bound.pointer;
   LsPyValue scope = find_entry(py, defaults, ls_py_str(py, "scope"));
-  LsBuffer fields = {
-      .name = tensor->name,
-      .type = tensor->type,
-      .shape = tensor->shape,
-      .scope = ls_py_given(scope) ? ls_py_to_text(py, scope) : NULL,
-      .offset_factor = small_integer(py, find_entry(py, defaults, ls_py_str(py, "offset_factor")))};
+  LsBuffer fields = {.name = tensor->name,
+                     .type = tensor->type,
+                     .shape = tensor->shape,
+                     .scope = ls_py_given(scope) ? ls_py_to_text(py, scope) : NULL,
+                     .offset_factor =
+                         ls_to_count(py, find_entry(py, defaults, ls_py_str(py, "offset_factor")))};
   if (fields.offset_factor > 0)
     fields.elem_offset = ls_var(ls_py_arena(py), "elem_offset", LS_INT32);
   return ls_buffer_new(ls_py_arena(py), fields);

@@ -10,14 +10,6 @@ typedef struct {
   LsPyValue combine, identity;
 } Reducer;
 
-static LsExprs to_exprs(LsPy *py, LsPyValue value) {
-  LsExprs exprs = {0};
-  LsPyValues items = ls_py_spread(py, value);
-  LS_EACH (item, items)
-    ls_list_push(ls_py_arena(py), &exprs, ls_to_expr(py, item));
-  return exprs;
-}
-
 static LsPyValue from_exprs(LsPy *py, LsExprs exprs, gboolean as_tuple) {
   LsPyValues values = {0};
   LS_EACH (e, exprs)
@@ -27,7 +19,7 @@ static LsPyValue from_exprs(LsPy *py, LsExprs exprs, gboolean as_tuple) {
 
 /* What a function of the script returned, in the types of @sources. */
 static LsExprs results_like(LsPy *py, LsPyValue returned, LsExprs sources) {
-  LsExprs results = to_exprs(py, returned);
+  LsExprs results = ls_to_exprs(py, returned);
   if (results.len != sources.len)
     ls_py_raise(py, "ValueError", "the reducer gives %d values for %d", results.len, sources.len);
   for (int i = 0; i < results.len; i++)
@@ -74,7 +66,7 @@ static LsPyValue build_reduction(LsPyCall *call, const Reducer *self) {
   ls_py_bind(call, "expr axis where? init?", &value, &axis, &where, &init);
   if (ls_py_given(init))
     ls_py_fail(py, "input/unsupported", "a reduction with `init` is not modelled");
-  LsExprs sources = to_exprs(py, value);
+  LsExprs sources = ls_to_exprs(py, value);
   if (sources.len == 0)
     ls_py_raise(py, "ValueError", "there is nothing to reduce");
   gboolean as_tuple = ls_py_is_sequence(value);

@@ -215,8 +215,8 @@ static void load_json_trace(LsScheduleRun *run, const LsSource *source, GCancell
     return;
   }
   gboolean is_record = cJSON_IsNumber(json->child) && json->child->next;
-  ls_trace_apply_json(run, is_record ? json->child->next->child : json,
-                      (LsSpan){source, 0, source->length}, cancellable);
+  ls_trace_apply_json(run, is_record ? json->child->next->child : json, ls_source_whole(source),
+                      cancellable);
   cJSON_Delete(json);
 }
 

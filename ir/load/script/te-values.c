@@ -1,10 +1,11 @@
 #include "ir/load/script/te-values.h"
 
 #include "ir/text/expr-values.h"
+#include "ir/text/read.h"
 
 #include <math.h>
 
-static const LsPyType slice_type, range_type;
+static const LsPyType slice_type;
 
 LsTeCatalogue *ls_py_catalogue(LsPy *py) {
   LsTeCatalogue **catalogue = ls_py_state(py, &ls_py_tensor_type, sizeof *catalogue);
@@ -235,15 +236,6 @@ const LsPyType ls_py_placeholder_type = {
     .attribute = operation_attribute,
 };
 
-static LsPyValue range_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) {
-  const LsRange *range = self.pointer;
-  if (g_str_equal(name->text, "min"))
-    return ls_expr_value(py, range->min);
-  return g_str_equal(name->text, "extent") ? ls_expr_value(py, range->extent) : LS_PY_ABSENT;
-}
-
-static const LsPyType range_type = {.name = "Range", .attribute = range_attribute};
-
 static LsPyValue axis_operand(LsPy *py, LsPyValue self) {
   return ls_expr_value(py, ((const LsTeAxis *)self.pointer)->var);
 }
@@ -253,7 +245,7 @@ static LsPyValue axis_attribute(LsPy *py, LsPyValue self, const LsPyStr *name) {
   if (g_str_equal(name->text, "var"))
     return axis_operand(py, self);
   if (g_str_equal(name->text, "dom"))
-    return axis->range.min ? ls_py_object(&range_type, &axis->range) : LS_PY_NONE;
+    return axis->range.min ? ls_py_object(&ls_range_value_type, &axis->range) : LS_PY_NONE;
   if (g_str_equal(name->text, "thread_tag"))
     return ls_py_str(py, axis->thread ? axis->thread : "");
   return ls_py_find_attribute(py, axis_operand(py, self), name);

@@ -47,9 +47,9 @@ static int find_loosest(LsCppTokens tokens, LsCppRange range) {
   return found;
 }
 
-static gboolean fold(const char *operator, gint64 a, gint64 b, gint64 *result) {
+static gboolean fold(const char *sign, gint64 a, gint64 b, gint64 *result) {
   const struct {
-    const char *operator;
+    const char *sign;
     gint64 result;
   } results[] = {
       {"-", (gint64)((guint64)a - b)},
@@ -69,29 +69,29 @@ static gboolean fold(const char *operator, gint64 a, gint64 b, gint64 *result) {
   };
   for (gsize i = 0; i < G_N_ELEMENTS(results); i++) {
     *result = results[i].result;
-    if (g_str_equal(results[i].operator, operator))
+    if (g_str_equal(results[i].sign, sign))
       return TRUE;
   }
   return FALSE;
 }
 
-static LsAddress combine(LsSyclReader *reader, const char *operator, LsAddress a, LsAddress b) {
+static LsAddress combine(LsSyclReader *reader, const char *sign, LsAddress a, LsAddress b) {
   gboolean are_numbers = ls_sycl_is_number(a) && ls_sycl_is_number(b);
   gboolean have_one_base = a.origin == b.origin && g_strcmp0(a.rest, b.rest) == 0;
   gint64 folded;
-  if ((are_numbers || (have_one_base && ls_word_in(operator, "- == != < <= > >="))) &&
-      fold(operator, a.offset, b.offset, &folded))
+  if ((are_numbers || (have_one_base && ls_word_in(sign, "- == != < <= > >="))) &&
+      fold(sign, a.offset, b.offset, &folded))
     return number(folded).value;
-  if (g_str_equal(operator, "+"))
+  if (g_str_equal(sign, "+"))
     return ls_sycl_add(reader, a, b);
-  if (g_str_equal(operator, "-") && ls_sycl_is_number(b))
+  if (g_str_equal(sign, "-") && ls_sycl_is_number(b))
     return ls_sycl_add(reader, a, number((gint64)(0 - (guint64)b.offset)).value);
-  if (g_str_equal(operator, "*") && ls_sycl_is_number(b) && !are_numbers)
-    return combine(reader, operator, b, a);
-  if (g_str_equal(operator, "*") && ls_sycl_is_number(a) && (a.offset == 0 || a.offset == 1))
+  if (g_str_equal(sign, "*") && ls_sycl_is_number(b) && !are_numbers)
+    return combine(reader, sign, b, a);
+  if (g_str_equal(sign, "*") && ls_sycl_is_number(a) && (a.offset == 0 || a.offset == 1))
     return a.offset == 0 ? a : b;
   return ls_sycl_named(reader,
-                       ls_format(reader->path.arena, "%s %s %s", ls_sycl_key(reader, a), operator,
+                       ls_format(reader->path.arena, "%s %s %s", ls_sycl_key(reader, a), sign,
                                  ls_sycl_key(reader, b)),
                        FALSE);
 }
@@ -111,23 +111,23 @@ static LsOperand evaluate_choice(LsSyclReader *reader, LsCppRange condition, LsC
 }
 
 static LsOperand evaluate_binary(LsSyclReader *reader, LsCppRange range, int at) {
-  const char *operator= reader->tokens.items[at].text;
+  const char *sign = reader->tokens.items[at].text;
   LsCppRange left = {range.start, at}, right = {at + 1, range.end};
-  if (g_str_equal(operator, "?"))
+  if (g_str_equal(sign, "?"))
     return evaluate_choice(reader, left, right);
   LsOperand a = ls_sycl_evaluate(reader, left);
-  if (ls_word_in(operator, "&& ||") && ls_sycl_is_number(a.value) &&
-      (a.value.offset != 0) == (*operator== '|'))
+  if (ls_word_in(sign, "&& ||") && ls_sycl_is_number(a.value) &&
+      (a.value.offset != 0) == (*sign == '|'))
     return a;
   LsOperand b = ls_sycl_evaluate(reader, right);
-  if (g_str_equal(operator, ","))
+  if (g_str_equal(sign, ","))
     return b;
-  if (g_str_equal(operator, "="))
+  if (g_str_equal(sign, "="))
     return assign(reader, at, a, b.value);
-  if (!ls_word_in(operator, ASSIGNMENTS))
-    return temporary(combine(reader, operator, a.value, b.value));
-  operator= ls_strndup(reader->path.arena, operator, strlen(operator) - 1);
-  return assign(reader, at, a, combine(reader, operator, a.value, b.value));
+  if (!ls_word_in(sign, ASSIGNMENTS))
+    return temporary(combine(reader, sign, a.value, b.value));
+  sign = ls_strndup(reader->path.arena, sign, strlen(sign) - 1);
+  return assign(reader, at, a, combine(reader, sign, a.value, b.value));
 }
 
 static LsOperand count(LsSyclReader *reader, int at, LsOperand counter) {

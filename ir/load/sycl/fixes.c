@@ -1,7 +1,7 @@
 /* The candidates are: pass the object that one of the two calls already has; declare a new
  * `dnnl::memory` for the pair; wait for the forward; and a new object with a wait. A call inside a
- * helper or a macro gets the object through a new parameter, which is null for its other callers.
- */
+ * helper or a macro gets the object through a new parameter, which is null for its
+ * other callers. */
 #include "ir/load/sycl/fixes.h"
 
 #include "ir/core/edit.h"
@@ -60,8 +60,8 @@ static const char *break_to(const Fixer *self, guint32 at) {
   return ls_strdup(self->arena, space->str);
 }
 
-/* Adds @item to the list that closes at the token @close, on a line of its own if it would not fit.
- */
+/* Adds @item to the list that closes at the token @close, on a line of its own if it would
+ * not fit. */
 static void append(Fixer *self, int close, const char *item) {
   const LsCppToken *bracket = &self->tokens.items[close];
   LsSpan line = line_of(self, bracket->span.start);
@@ -152,8 +152,8 @@ static void pass(Fixer *self, const LsSyclSite *site, int level, int position) {
   const char *given = position < call->args.len
                           ? ls_cpp_text(self->arena, self->tokens, call->args.items[position])
                           : "";
-  int n_params,
-      passed_on = ls_cpp_param_position(self->arena, self->tokens, helper, given, &n_params);
+  int n_params;
+  int passed_on = ls_cpp_param_position(self->arena, self->tokens, helper, given, &n_params);
   self->failed |= passed_on < 0 && (helper->params < 0 || helper->is_declared_apart);
   if (passed_on < 0 && !self->failed) {
     append(self, self->tokens.items[helper->params].match,
@@ -173,8 +173,8 @@ static void drop_warning(Fixer *self, const LsSyclSite *site) {
   if (start == 0 || site->chain.len > self->common + 1)
     return;
   const char *text = self->file->source->text;
-  guint32 from = ls_cpp_place(self->tokens, start - 1).end,
-          to = ls_cpp_place(self->tokens, start).start;
+  guint32 from = ls_cpp_place(self->tokens, start - 1).end;
+  guint32 to = ls_cpp_place(self->tokens, start).start;
   const char *code = from < to ? g_strrstr_len(text + from, to - from, "DPCT1097") : NULL;
   const char *open = code ? g_strrstr_len(text + from, code - text - from, "/*") : NULL;
   const char *close = open ? g_strrstr_len(open, text + to - open, "*/") : NULL;

@@ -38,10 +38,6 @@ static const char *skip_line_number(const char *at) {
   return leading_number(at, &end) ? end : at;
 }
 
-static gboolean is_name_character(char c) {
-  return g_ascii_isalnum(c) || c == '_';
-}
-
 /* A quote that is not closed on its line, as in prose, is a sign by itself. */
 static const char *string_end(const char *at) {
   const char *end = at + 1;
@@ -67,7 +63,7 @@ static const char *token_end(const char *at, LsCppTokenKind *kind) {
 
   end = at;
   *kind = g_ascii_isdigit(at[*at == '.']) ? LS_CPP_NUMBER : LS_CPP_NAME;
-  while (is_name_character(*end) ||
+  while (ls_is_name_character(*end) ||
          (*kind == LS_CPP_NUMBER &&
           (*end == '.' || *end == '\'' || (*end == '-' && g_ascii_tolower(end[-1]) == 'e'))))
     end++;

@@ -37,20 +37,13 @@ static int read_arguments(Preprocessor *self, LsCppTokens input, int open, int m
   return -1;
 }
 
-static int param_position(const LsCppMacro *macro, const char *name) {
-  for (int i = 0; i < macro->params.len; i++)
-    if (g_str_equal(macro->params.items[i], name))
-      return i;
-  return -1;
-}
-
 static LsCppTokens substitute(Preprocessor *self, const LsCppMacro *macro, Arguments arguments,
                               const LsCppExpansion *from) {
   LsCppTokens result = {0};
   for (int i = 0; i < macro->body.len && self->budget > 0; i++) {
     LsCppToken token = macro->body.items[i];
     token.from = from;
-    int param = param_position(macro, token.text), before = result.len;
+    int param = ls_strings_find(macro->params, token.text), before = result.len;
     if (i > 0 && is_at(macro->body, i - 1, "#"))
       token.kind = LS_CPP_STRING;
     if (param < 0 || token.kind == LS_CPP_STRING) {

@@ -95,11 +95,8 @@ LsOperand ls_sycl_variable(LsSyclReader *reader, const char *name) {
   const LsScope *local = find_local(reader, name);
   if (local)
     return ls_sycl_load(reader, local->place);
-  LsAddress owner = reader->path.self;
-  LS_EACH (global, reader->file->outline.globals)
-    if (g_str_equal(global, name))
-      owner = (LsAddress){0};
-  return ls_sycl_member(reader, owner, name);
+  gboolean is_global = ls_strings_contain(reader->file->outline.globals, name);
+  return ls_sycl_member(reader, is_global ? (LsAddress){0} : reader->path.self, name);
 }
 
 void ls_sycl_bind(LsSyclReader *reader, const char *name, LsOperand initial,

@@ -18,13 +18,6 @@ static int find_body(LsCppTokens tokens, int open) {
   return -1;
 }
 
-static gboolean has_name(LsStrings names, const char *name) {
-  LS_EACH (other, names)
-    if (g_str_equal(other, name))
-      return TRUE;
-  return FALSE;
-}
-
 LsCppOutline ls_cpp_outline(LsArena *arena, LsCppTokens tokens) {
   LsCppOutline outline = {.tokens = tokens};
   LsStrings prototypes = {0};
@@ -51,7 +44,7 @@ LsCppOutline ls_cpp_outline(LsArena *arena, LsCppTokens tokens) {
     }
     function.end = tokens.items[function.body].match;
     function.is_method = at < class_end || ls_cpp_is(tokens, at - 1, "::");
-    function.is_declared_apart = has_name(prototypes, function.name);
+    function.is_declared_apart = ls_strings_contain(prototypes, function.name);
     ls_list_push(arena, &outline.functions, ls_arena_copy(arena, &function, sizeof function));
     at = function.end;
   }

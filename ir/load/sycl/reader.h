@@ -1,7 +1,7 @@
 /* The reader follows one path through a function, over symbolic values, and lists the calls that
  * bear on workspaces. A value is an LsAddress: a number, or an origin with an offset. Variables and
- * members are places in one memory, so aliases, references and captures need no cases of their own.
- */
+ * members are places in one memory, so aliases, references and captures need no cases of
+ * their own. */
 #pragma once
 
 #include "ir/load/sycl/sites.h"

@@ -8,8 +8,7 @@
 typedef struct {
   int name; /* its token */
   LsCppRanges args;
-  int close; /* its closing bracket; -1 if a library runs the callee without being given arguments
-              */
+  int close; /* its closing bracket; -1 if a library runs the callee without arguments */
   const LsCppFunction *callee; /* NULL for the last of a chain */
 } LsSyclCall;
 

@@ -4,14 +4,6 @@
 
 #define MAX_TEMPLATE_TOKENS 64
 
-gboolean ls_word_in(const char *word, const char *words) {
-  gsize length = strlen(word);
-  for (const char *at = words; length > 0 && (at = strstr(at, word)); at++)
-    if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-      return TRUE;
-  return FALSE;
-}
-
 static void pair_up(LsCppTokens tokens, int open, int close) {
   tokens.items[open].match = close;
   tokens.items[close].match = open;

@@ -66,9 +66,6 @@ static inline gboolean ls_cpp_is(LsCppTokens tokens, int at, const char *text) {
   return g_str_equal(ls_cpp_at(tokens, at)->text, text);
 }
 
-/* Whether @word is one of @words, which are parted by spaces. */
-gboolean ls_word_in(const char *word, const char *words);
-
 static inline gboolean ls_cpp_in(LsCppTokens tokens, int at, const char *words) {
   return ls_word_in(ls_cpp_at(tokens, at)->text, words);
 }

@@ -82,8 +82,8 @@ static gboolean claim_for_param(const LsFunc *func, LsLegacyStorage *storage) {
   return FALSE;
 }
 
-/* What nothing allocates is taken for a parameter, unless a signature or its scope rules that out.
- */
+/* What nothing allocates is taken for a parameter, unless a signature or its scope rules
+ * that out. */
 static void finish_func(LsLegacyReader *reader, LsFunc *func, const LsStmt *body) {
   LsArena *arena = reader->arena;
   gboolean has_root = body->kind == LS_STMT_BLOCK && g_str_equal(body->block.name, "root");

@@ -34,7 +34,7 @@ static const char *skip_blanks(const char *at, const char *end, gboolean *starts
 }
 
 static gboolean continues_word(const char *at, gboolean is_number) {
-  return g_ascii_isalnum(*at) || *at == '_' || *at == '.' || (guchar)*at >= 0x80 ||
+  return ls_is_name_character(*at) || *at == '.' || (guchar)*at >= 0x80 ||
          (is_number && (*at == '+' || *at == '-') && at[-1] == 'e');
 }
 

@@ -50,8 +50,8 @@ static int64_t lanes_of(const LsHardware *hardware, LsOperations operations) {
 void ls_work_compute(LsWork *work, const LsHardware *hardware, LsOperations operations, double rows,
                      int64_t length) {
   int64_t lanes = lanes_of(hardware, operations), n_vectors = length / lanes;
-  /* What is left over takes one vector under a mask, or else a shorter one for each binary digit.
-   */
+  /* What is left over takes one vector under a mask, or else a shorter one for each
+   * binary digit. */
   for (int64_t rest = length % lanes; rest > 0;
        rest = hardware->vector_masks ? 0 : rest & (rest - 1))
     n_vectors++;
@@ -109,8 +109,8 @@ LsCost ls_work_cost(const LsWork *work, const LsHardware *hardware, int64_t core
   };
   double busy = cost.load_cycles + cost.compute_cycles + cost.store_cycles;
   if (hardware->double_buffer) {
-    /* The slowest unit works all the time; the others show only as the pipeline fills and drains.
-     */
+    /* The slowest unit works all the time; the others show only as the pipeline fills
+     * and drains. */
     double slowest = fmax(cost.compute_cycles, fmax(cost.load_cycles, cost.store_cycles));
     busy = slowest + (busy - slowest) / fmax(1, ceil(work->tiles / (double)cores));
   }

@@ -103,8 +103,8 @@ static void settle_axis(Search *search, LsSearchPoint *point, int axis) {
   /* Just under the buffer's limit, at each alignment. */
   for (int64_t size = largest_fit(search, point->choice, axis); size > 0; size &= size - 1)
     try_size(search, point, axis, size);
-  /* Between the rungs. Steps that are powers of two keep a size aligned for as long as that pays.
-   */
+  /* Between the rungs. Steps that are powers of two keep a size aligned for as long as
+   * that pays. */
   int64_t step = 1;
   while (step <= point->choice.tiles[axis] / 4)
     step *= 2;
