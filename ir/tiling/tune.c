@@ -17,6 +17,7 @@ enum {
   EVERY_COUNT_UP_TO = 64, /* of cores; above it, core_select takes steps */
   /* The most tiles that pruning costs. */
   MAX_WALK = 200000,
+  LEAST_STRIP_RATIO = 4, /* of its length to its width */
 };
 
 /* Pruning drops what the model takes to cost more than this many times its best. */
@@ -164,26 +165,50 @@ static LsTileCandidates propose_by_pruning(const Tuner *self) {
   return walk.found;
 }
 
-/* A C compiler can transpose a square of one vector's side in registers, which the model does not
- * see. So where a kernel reads across rows, that tile is worth its timing. */
-static LsTileCandidates propose_register_tile(const Tuner *self) {
-  const LsTilingProblem *problem = self->problem;
-  const LsHardware *hardware = &problem->machine->hardware;
+/* The size of the elements of a stage that reads across rows, or 0 if none does. */
+static int transposed_bytes(const LsTilingProblem *problem) {
+  if (!problem->kernel || problem->axes.len < 2)
+    return 0;
+  for (int i = 0; i < problem->kernel->model.n_stages; i++)
+    if (problem->kernel->model.stages[i].operations.gathers > 0)
+      return problem->kernel->model.stages[i].operations.element_bytes;
+  return 0;
+}
+
+static void add_if_allowed(const Tuner *self, LsTileCandidates *found, LsChoice choice) {
+  choice.cores = 0;
+  LsTileCandidate candidate =
+      ls_candidate_of(self->problem, choice,
+                      ls_least_cores(&self->problem->machine->hardware, self->modelled->options));
+  if (is_allowed(self, candidate.cost))
+    ls_list_push(self->arena, found, candidate);
+}
+
+/* A C compiler can transpose a square of one vector's side in registers. */
+static LsTileCandidates propose_square(const Tuner *self, gint64 lanes) {
+  LsChoice choice = {0};
+  for (int axis = 0; axis < self->problem->axes.len; axis++)
+    choice.tiles[axis] = CLAMP(lanes, 1, self->problem->axes.items[axis].extent);
   LsTileCandidates found = {0};
-  for (int i = 0; problem->kernel && i < problem->kernel->model.n_stages && found.len == 0; i++) {
-    LsOperations operations = problem->kernel->model.stages[i].operations;
-    if (operations.gathers == 0 || problem->axes.len < 2)
-      continue;
-    LsChoice choice = {0};
-    for (int axis = 0; axis < problem->axes.len; axis++)
-      choice.tiles[axis] = CLAMP(hardware->vector_bytes / operations.element_bytes, 1,
-                                 problem->axes.items[axis].extent);
-    LsTileCandidate candidate =
-        ls_candidate_of(problem, choice, ls_least_cores(hardware, self->modelled->options));
-    if (is_allowed(self, candidate.cost))
-      ls_list_push(self->arena, &found, candidate);
-  }
+  add_if_allowed(self, &found, choice);
   return found;
+}
+
+/* A strip writes whole cache lines while it reads from as few rows as that allows, and so those
+ * rows do not push each other out of the cache. Of its lengths, the cheapest is proposed. */
+static LsTileCandidates propose_strip(const Tuner *self, gint64 line) {
+  LsTileAxes axes = self->problem->axes;
+  int across = axes.len - 1, along = axes.len - 2;
+  LsChoice choice = self->modelled->pick.choice;
+  choice.tiles[across] = CLAMP(line, 1, axes.items[across].extent);
+  gint64 shortest = LEAST_STRIP_RATIO * choice.tiles[across];
+  LsTileCandidates found = {0};
+  for (gint64 length = axes.items[along].extent; length >= shortest; length /= 2) {
+    choice.tiles[along] = length;
+    add_if_allowed(self, &found, choice);
+  }
+  sort_by_cycles(found);
+  return ls_list_slice(found, 0, MIN(found.len, 1));
 }
 
 LsTileCandidates ls_tiling_shortlist(LsArena *arena, const LsTilingProblem *problem,
@@ -195,7 +220,15 @@ LsTileCandidates ls_tiling_shortlist(LsArena *arena, const LsTilingProblem *prob
   LsTileCandidates chosen = {0};
   ls_list_push(self->arena, &chosen, self->modelled->pick);
   int limit = options.top_n > 0 ? options.top_n : G_MAXINT;
-  add_unlike(arena, &chosen, propose_register_tile(self), 1, limit);
+  /* The model sees neither registers nor the sets of a cache, on which a transpose depends. */
+  int element_bytes = transposed_bytes(problem);
+  if (element_bytes > 0) {
+    const LsHardware *hardware = &problem->machine->hardware;
+    add_unlike(arena, &chosen, propose_square(self, hardware->vector_bytes / element_bytes), 1,
+               limit);
+    add_unlike(arena, &chosen, propose_strip(self, hardware->align_bytes / element_bytes), 1,
+               limit);
+  }
   if (options.top_n > 0)
     add_unlike(arena, &chosen, proposals, NEAR_RATIO, limit);
   add_unlike(arena, &chosen, proposals, 1, limit);

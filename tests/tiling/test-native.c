@@ -75,7 +75,7 @@ static void test_pruning(Bench *bench, const void *data G_GNUC_UNUSED) {
   g_assert_cmpint(shortlist(bench, LS_PGO_PRUNING, 16, 1).len, ==, 1);
 }
 
-static void test_register_tile(void) {
+static void test_tiles_for_a_transpose(void) {
   g_autoptr(LsArena) arena = ls_arena_new();
   const LsTilingProblem *problem =
       ls_test_problem(arena, ls_test_machine(arena), &ls_test_transpose, 512, 384);
@@ -83,6 +83,10 @@ static void test_register_tile(void) {
   LsTileCandidates list = ls_tiling_shortlist(arena, problem, modelled, LS_TUNE_DEFAULTS);
   g_assert_cmpint(list.len, ==, 5);
   g_assert_cmpstr(ls_choice_text(arena, problem, &list.items[1].choice), ==, "i = 16, j = 16");
+  /* A line of this machine holds 8 floats. */
+  LsChoice strip = list.items[2].choice;
+  g_assert_cmpint(strip.tiles[1], ==, 8);
+  g_assert_cmpint(strip.tiles[0], >=, 4 * strip.tiles[1]);
 }
 
 static void test_thresholds_hold(Bench *bench, const void *data G_GNUC_UNUSED) {
@@ -213,7 +217,7 @@ int main(int argc, char **argv) {
   g_test_add("/tune/measured", Bench, NULL, set_up, test_the_clock_decides, tear_down);
   g_test_add("/tune/cancel", Bench, NULL, set_up, test_cancel, tear_down);
   g_test_add("/tune/no-compiler", Bench, NULL, set_up, test_no_compiler, tear_down);
-  g_test_add_func("/tune/register-tile", test_register_tile);
+  g_test_add_func("/tune/tiles-for-a-transpose", test_tiles_for_a_transpose);
   g_test_add_func("/source/agrees", test_source_agrees_with_the_solver);
   int status = g_test_run();
   g_rmdir(scratch);
