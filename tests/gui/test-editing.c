@@ -59,6 +59,18 @@ static void test_colours_follow_the_content(Driver *driver) {
   g_assert_cmpstr(language_in_editor(driver), ==, "python3");
 }
 
+static const char *scheme_under(Driver *driver, AdwColorScheme style) {
+  adw_style_manager_set_color_scheme(adw_style_manager_get_default(), style);
+  GtkSourceBuffer *buffer = GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(driver_editor(driver)));
+  return gtk_source_style_scheme_get_id(gtk_source_buffer_get_style_scheme(buffer));
+}
+
+static void test_colours_follow_the_style(Driver *driver) {
+  driver_open_fixture(driver, "schedules/blur.py");
+  g_assert_cmpstr(scheme_under(driver, ADW_COLOR_SCHEME_FORCE_DARK), ==, "Adwaita-dark");
+  g_assert_cmpstr(scheme_under(driver, ADW_COLOR_SCHEME_DEFAULT), ==, "Adwaita");
+}
+
 static void test_save(Driver *driver) {
   const char *path = driver_open_fixture(driver, "schedules/blur.py");
   g_chmod(path, 0750);
@@ -165,6 +177,7 @@ void add_editing_tests(void) {
   driver_add("/editing/cursor-selects-step", test_cursor_selects_step);
   driver_add("/editing/timeline-follows-text", test_timeline_follows_text);
   driver_add("/editing/colours-follow-the-content", test_colours_follow_the_content);
+  driver_add("/editing/colours-follow-the-style", test_colours_follow_the_style);
   driver_add("/editing/save", test_save);
   driver_add("/editing/save-keeps-another-programs-change",
              test_save_keeps_another_programs_change);
