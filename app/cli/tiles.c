@@ -59,8 +59,9 @@ static gboolean try_factors(Request *self) {
     const char *name, *number;
     if (!ls_cli_split_assignment(self->cli, "--factor NAME=NUMBER", *text, &name, &number))
       return FALSE;
-    int axis = ls_strings_find(unset, name) >= 0 ? ls_strings_find(unset, name)
-                                                 : ls_strings_find(names, name);
+    int axis = ls_strings_find(unset, name);
+    if (axis < 0)
+      axis = ls_strings_find(names, name);
     if (axis < 0)
       return refuse_name(self, "factor", name, names);
     gint64 extent = problem->axes.items[axis].extent;
@@ -280,9 +281,9 @@ static gboolean check_names(const Request *self, LsTileStudyOptions options) {
   LS_EACH (size, self->study->problem->sizes)
     ls_list_push(self->arena, &sizes, size.name);
   LS_EACH (size, options.sizes)
-    if (!self->study->kernel && ls_strings_find(sizes, size.name) < 0)
+    if (!self->study->kernel && !ls_strings_contain(sizes, size.name))
       return refuse_name(self, "symbolic size", size.name, sizes);
-  return !options.subject || ls_strings_find(self->study->subjects, options.subject) >= 0 ||
+  return !options.subject || ls_strings_contain(self->study->subjects, options.subject) ||
          refuse_name(self, self->study->kernel ? "kernel" : "function", options.subject,
                      self->study->subjects);
 }

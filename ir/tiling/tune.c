@@ -62,6 +62,14 @@ static gboolean is_allowed(const Tuner *self, LsCost cost) {
          cost.buffer_bytes >= MIN(pick.buffer_bytes, ls_least_buffer_bytes(hardware, options));
 }
 
+/* @choice on the cores that the cost model gives it. */
+static LsTileCandidate with_modelled_cores(const Tuner *self, LsChoice choice) {
+  choice.cores = 0;
+  return ls_candidate_of(
+      self->problem, choice,
+      ls_least_cores(&self->problem->machine->hardware, self->modelled->options));
+}
+
 static gboolean is_near(const LsChoice *a, const LsChoice *b, double ratio) {
   for (int i = 0; i < LS_MAX_TILE_AXES; i++)
     if ((double)MAX(a->tiles[i], b->tiles[i]) > ratio * (double)MIN(a->tiles[i], b->tiles[i]))
@@ -139,8 +147,7 @@ static gboolean walk_axis(Walk *walk, LsChoice choice, int axis) {
     return FALSE;
   if (axis == problem->axes.len) {
     walk->left--;
-    LsTileCandidate candidate = ls_candidate_of(
-        problem, choice, ls_least_cores(&problem->machine->hardware, tuner->modelled->options));
+    LsTileCandidate candidate = with_modelled_cores(tuner, choice);
     if (is_allowed(tuner, candidate.cost) &&
         candidate.cost.cycles <= PRUNING_MARGIN * tuner->modelled->pick.cost.cycles)
       ls_list_push(tuner->arena, &walk->found, candidate);
@@ -176,10 +183,7 @@ static int transposed_bytes(const LsTilingProblem *problem) {
 }
 
 static void add_if_allowed(const Tuner *self, LsTileCandidates *found, LsChoice choice) {
-  choice.cores = 0;
-  LsTileCandidate candidate =
-      ls_candidate_of(self->problem, choice,
-                      ls_least_cores(&self->problem->machine->hardware, self->modelled->options));
+  LsTileCandidate candidate = with_modelled_cores(self, choice);
   if (is_allowed(self, candidate.cost))
     ls_list_push(self->arena, found, candidate);
 }
@@ -194,8 +198,8 @@ static LsTileCandidates propose_square(const Tuner *self, gint64 lanes) {
   return found;
 }
 
-/* A strip writes whole cache lines while it reads from as few rows as that allows, and so those
- * rows do not push each other out of the cache. Of its lengths, the cheapest is proposed. */
+/* A strip writes whole cache lines while it reads from as few rows as that allows. Of its
+ * lengths, the cheapest is proposed. */
 static LsTileCandidates propose_strip(const Tuner *self, gint64 line) {
   LsTileAxes axes = self->problem->axes;
   int across = axes.len - 1, along = axes.len - 2;
@@ -220,7 +224,7 @@ LsTileCandidates ls_tiling_shortlist(LsArena *arena, const LsTilingProblem *prob
   LsTileCandidates chosen = {0};
   ls_list_push(self->arena, &chosen, self->modelled->pick);
   int limit = options.top_n > 0 ? options.top_n : G_MAXINT;
-  /* The model sees neither registers nor the sets of a cache, on which a transpose depends. */
+  /* The model underrates these two, which timed sweeps find among the fastest for a transpose. */
   int element_bytes = transposed_bytes(problem);
   if (element_bytes > 0) {
     const LsHardware *hardware = &problem->machine->hardware;

@@ -1,4 +1,5 @@
 #include "render/graph/compare.h"
+
 #include "render/diff/align.h"
 
 #define UNPAIRED (-1)

@@ -437,8 +437,7 @@ const LsFunc *ls_assemble_relax(LsAssembly *assembly, const LsSnapshot *snapshot
   LsArena *arena = assembly->arena;
   Reader self = {assembly, arena, snapshot,
                  ls_source_new(arena, "Relax", snapshot->relax, strlen(snapshot->relax))};
-  const LsPyNode *suite =
-      ls_py_parse_lines(assembly->py, (LsSpan){self.source, 0, self.source->length});
+  const LsPyNode *suite = ls_py_parse_lines(assembly->py, ls_source_whole(self.source));
   LS_EACH (node, ls_py_children(suite, 0))
     if (node->kind == LS_PY_NODE_DEF)
       ls_list_push(arena, &self.functions, node);
